@@ -1,0 +1,31 @@
+"""Learn what words mean from scenes and talk, and pick the object that a request refers to.
+
+The names in ``__all__`` are the public interface. The subpackages are private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from grounding._errors import InputError
+
+if TYPE_CHECKING:
+    from grounding.learning import learn
+    from grounding.lexicon import Lexicon
+    from grounding.recording import Recording
+    from grounding.reference import Resolution
+
+__all__ = ["InputError", "Lexicon", "Recording", "Resolution", "learn"]
+
+# Imported on first use, so that `grounding --help` does not wait for numpy and OpenCV.
+_HOMES = {
+    "Lexicon": "lexicon",
+    "Recording": "recording",
+    "Resolution": "reference",
+    "learn": "learning",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grounding' has no attribute {name!r}")
+    return getattr(import_module(f"grounding.{_HOMES[name]}"), name)

@@ -1,0 +1,18 @@
+"""The error that bad input raises."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """A file, option or request cannot be used. The message names it and the cause."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f'{module} is not installed; in the project\'s folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,63 @@
+"""The `grounding` command. Each subcommand only parses, calls and prints."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from grounding.cli._output import warn
+
+# Command, then the name of its function, which lives in a module of that name.
+_COMMANDS = {
+    "demo": "demo",
+    "sense": "sense",
+    "resolve": "resolve",
+    "describe": "describe",
+    "color": "color",
+    "learn": "learn",
+    "replay": "replay",
+    "evaluate": "evaluate",
+    "live": "live",
+    "calibrate": "calibrate",
+    "devices": "devices",
+    "import": "import_",
+    "check": "check",
+    "forget": "forget",
+    "simulate": "simulate",
+    "rebuild": "rebuild",
+    "lux": "lux",
+}
+
+app = typer.Typer(
+    help="Learn what words mean from what a camera sees.\n\nExample: grounding demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _name, _function in _COMMANDS.items():
+    if find_spec(f"grounding.cli._{_name}") is None:
+        continue
+    _command = getattr(import_module(f"grounding.cli._{_name}"), _function)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)
+
+
+def main() -> None:
+    """Run the command line. Bad input exits 2 with one message."""
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        import grounding
+        import lux
+        import sensors
+
+        if not isinstance(
+            error, grounding.InputError | lux.InputError | sensors.InputError | OSError
+        ):
+            raise
+        warn(f"error: {error}")
+        sys.exit(2)

@@ -1,0 +1,44 @@
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from grounding.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora, which is not part of the project."""
+    folder = Path(os.environ.get("GROUNDING_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public corpora are absent; set GROUNDING_DATA to their folder")
+    return folder
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run the `grounding` command in this process."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["grounding", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        return Outcome(exit_.value.code or 0, *capsys.readouterr())
+
+    return run
