@@ -1,0 +1,45 @@
+"""A seeded simulation of the 32-block experiment of Oates (2003): a table, a camera, speakers."""
+
+from grounding.simulation._arranging import arrange
+from grounding.simulation._blocks import (
+    COLORS,
+    GROUPS_OF_WORD,
+    RELATIONS,
+    SHAPES,
+    SIZES,
+    Block,
+    is_true,
+)
+from grounding.simulation._episodes import (
+    Episode,
+    RequestKind,
+    lessons,
+    requests,
+    to_examples,
+)
+from grounding.simulation._look import Look
+from grounding.simulation._rendering import View, render
+from grounding.simulation._speakers import ENGLISH, Language, Saying, remark
+
+__all__ = [
+    "COLORS",
+    "ENGLISH",
+    "GROUPS_OF_WORD",
+    "RELATIONS",
+    "SHAPES",
+    "SIZES",
+    "Block",
+    "Episode",
+    "Language",
+    "Look",
+    "RequestKind",
+    "Saying",
+    "View",
+    "arrange",
+    "is_true",
+    "lessons",
+    "remark",
+    "render",
+    "requests",
+    "to_examples",
+]

@@ -1,0 +1,67 @@
+"""The 32 blocks, and which words are true of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from numpy.random import Generator
+
+SIZES = ("small", "large")
+COLORS = ("red", "blue", "green", "yellow")
+SHAPES = ("cone", "cube", "sphere", "rectangle")
+# Degrees in the picture, anticlockwise from the right.
+DIRECTIONS = {"above": 90.0, "below": 270.0, "left of": 180.0, "right of": 0.0}
+RELATIONS = tuple(DIRECTIONS)
+
+# The sensor group that each of the 14 content words is about.
+GROUPS_OF_WORD = {
+    **dict.fromkeys(SIZES, "area"),
+    **dict.fromkeys(COLORS, "hsi"),
+    **dict.fromkeys(SHAPES, "shape"),
+    **dict.fromkeys(RELATIONS, "relation"),
+}
+
+TRUE_WITHIN = 45.0  # degrees: the four relations share the circle equally
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One block on the table. Move it with `dataclasses.replace`."""
+
+    size: str
+    color: str
+    shape: str
+    position: tuple[float, float]  # pixels: the centroid of its silhouette, so a point on it
+    turn: float = 0.0  # degrees about the vertical
+    scale: float = 1.0  # no two real blocks are quite the same size
+    upright: bool = False  # of a rectangle: standing on its end
+
+    @property
+    def words(self) -> tuple[str, str, str]:
+        return self.size, self.color, self.shape
+
+
+def degrees_off(relation: str, block: Block, landmark: Block) -> float:
+    """How far the direction from landmark to block is from the relation's own, 0 to 180."""
+    right = block.position[0] - landmark.position[0]
+    up = landmark.position[1] - block.position[1]
+    return abs((math.degrees(math.atan2(up, right)) - DIRECTIONS[relation] + 180) % 360 - 180)
+
+
+def is_true(word: str, block: Block, landmark: Block | None = None) -> bool:
+    """Whether an English content word is true of a block or, for a relation, an ordered pair."""
+    if word not in GROUPS_OF_WORD:
+        raise ValueError(f"{word!r} is not one of the simulator's content words")
+    if word not in DIRECTIONS:
+        return word in block.words
+    if landmark is None:
+        raise ValueError(f"{word!r} needs a landmark")
+    return block != landmark and degrees_off(word, block, landmark) <= TRUE_WITHIN
+
+
+def pick(rng: Generator, options: Sequence[T]) -> T:
+    """One of the options, with its own type, which `Generator.choice` would not keep."""
+    return options[rng.integers(len(options))]
