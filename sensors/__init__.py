@@ -1,0 +1,23 @@
+"""Pixels to a scene: find the objects on a table, measure them, track them and draw them."""
+
+from sensors._draw import draw
+from sensors._errors import InputError
+from sensors._groups import GROUPS, SensorGroup
+from sensors._image import read_image
+from sensors._perceive import perceive
+from sensors._scene import Scene, SceneObject
+from sensors._setup import Setup
+from sensors._tracker import Tracker
+
+__all__ = [
+    "GROUPS",
+    "InputError",
+    "Scene",
+    "SceneObject",
+    "SensorGroup",
+    "Setup",
+    "Tracker",
+    "draw",
+    "perceive",
+    "read_image",
+]

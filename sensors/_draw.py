@@ -1,0 +1,63 @@
+"""Drawing a scene over its picture."""
+
+import cv2
+import numpy as np
+
+from sensors._errors import InputError
+from sensors._image import checked_rgb
+from sensors._scene import Scene
+
+_INK, _PAPER, _REFERENT = (20, 20, 20), (255, 255, 255), (255, 0, 200)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+
+
+def draw(rgb: np.ndarray, scene: Scene, referent: str | None = None) -> np.ndarray:
+    """A copy of the picture with each object's outline and id, and a ring around the referent."""
+    picture = checked_rgb(rgb).copy()
+    if referent is not None and all(each.id != referent for each in scene.objects):
+        raise InputError(f"the scene has no object {referent!r} to draw as the referent")
+    unit = max(1, round(max(picture.shape) / 700))  # line width, so that 12 MP stays legible
+    if scene.workspace is not None:
+        x, y, w, h = scene.workspace
+        corners = [(x, y), (x + w - 1, y), (x + w - 1, y + h - 1), (x, y + h - 1)]
+        _outline(picture, np.array(corners), _PAPER, unit)
+    placed = [(each.id, polygon) for each in scene.objects if (polygon := each.polygon) is not None]
+    for name, polygon in placed:
+        if len(polygon) == 1:
+            polygon = _circle(polygon[0], 4 * unit)
+        _outline(picture, polygon, _PAPER, unit)
+        if name == referent:
+            centre, radius = cv2.minEnclosingCircle(polygon)
+            _outline(picture, _circle(np.array(centre), radius + 6 * unit), _REFERENT, 3 * unit)
+    for name, polygon in placed:
+        left, top = polygon.min(axis=0)
+        caption(picture, name, (int(left), int(top) - 2 * unit), unit, name == referent)
+    return picture
+
+
+def caption(
+    picture: np.ndarray, text: str, corner: tuple[int, int], unit: int = 1, chosen: bool = False
+) -> None:
+    """Write on a dark plate whose lower left corner is given, moved inside the picture."""
+    (width, height), _ = cv2.getTextSize(text, _FONT, 0.4 * unit, unit)
+    width, height = width + 2 * unit, height + 4 * unit
+    x = max(0, min(corner[0], picture.shape[1] - width))
+    y = min(max(corner[1], height), picture.shape[0] - 1)
+    cv2.rectangle(picture, (x, y - height), (x + width, y), _REFERENT if chosen else _INK, -1)
+    cv2.putText(
+        picture, text, (x + unit, y - 2 * unit), _FONT, 0.4 * unit, _PAPER, unit, cv2.LINE_AA
+    )
+
+
+def _circle(centre: np.ndarray, radius: float) -> np.ndarray:
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    return np.float32(centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1))
+
+
+def _outline(
+    picture: np.ndarray, polygon: np.ndarray, color: tuple[int, int, int], width: int
+) -> None:
+    """A line with a dark rim, which shows on any table."""
+    points = [np.round(polygon).astype(np.int32)]
+    cv2.polylines(picture, points, True, _INK, width + 1 + width // 2, cv2.LINE_AA)
+    cv2.polylines(picture, points, True, color, width, cv2.LINE_AA)

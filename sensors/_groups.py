@@ -1,0 +1,126 @@
+"""Sensor groups: named functions from an object, or an ordered pair, to a short vector."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from sensors._errors import InputError
+from sensors._relation import relations
+from sensors._scene import Scene, SceneObject
+from sensors._shape import SHAPE_NAMES
+
+Periods = Sequence[float | None]
+
+
+@dataclass(frozen=True)
+class SensorGroup:
+    """One kind of measurement. Learning knows groups through this interface alone.
+
+    `periods` has an entry a dimension: None if it is linear, else its period (360 for degrees).
+    `length_powers` says how each dimension grows with the picture's resolution: 1 for lengths in
+    pixels, 2 for areas and 0 for the rest. `version` changes whenever the values do.
+    """
+
+    name: str
+    periods: tuple[float | None, ...]
+    _measure: Callable[[Sequence[SceneObject]], np.ndarray] = field(repr=False, compare=False)
+    pairwise: bool = False
+    length_powers: tuple[int, ...] = ()
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        if not self.periods or any(p is not None and not 0 < p < np.inf for p in self.periods):
+            raise InputError(
+                f"sensor group {self.name!r}: give a period for each dimension, "
+                f"None or a number above 0, not {list(self.periods)}"
+            )
+        if not self.length_powers:
+            object.__setattr__(self, "length_powers", (0,) * len(self.periods))
+        if len(self.length_powers) != len(self.periods):
+            raise InputError(f"sensor group {self.name!r}: give one length power a dimension")
+
+    def measure(self, scene: Scene) -> np.ndarray:
+        """n×d values, NaN where an object lacks the inputs.
+
+        A pairwise group gives n×n×d, where [i, j] is object i as seen from landmark j; the
+        diagonal is NaN.
+        """
+        return self._measure(scene.objects)
+
+    @classmethod
+    def from_function(
+        cls,
+        name: str,
+        function: Callable[..., Any],
+        periods: Periods = (None,),
+        pairwise: bool = False,
+        *,
+        length_powers: Sequence[int] = (),
+        version: int = 1,
+    ) -> "SensorGroup":
+        """A group from `function(object)`, or `function(object, landmark)` if pairwise.
+
+        The function returns a number for each entry of `periods`, or None if it cannot tell.
+        """
+        measure = partial(_each_pair if pairwise else _each_object, name, function, len(periods))
+        return cls(name, tuple(periods), measure, pairwise, tuple(length_powers), version)
+
+    @classmethod
+    def from_extra(cls, name: str, periods: Periods = (None,)) -> "SensorGroup":
+        """A group that reads `extra[name]` of each object."""
+        return cls.from_function(name, partial(_extra, name), periods)
+
+
+def _vector(name: str, width: int, values: Any) -> np.ndarray:
+    if values is None:
+        return np.full(width, np.nan)
+    vector = np.asarray(values, float).ravel()
+    if len(vector) != width:
+        raise InputError(
+            f"sensor group {name!r} has {width} dimension(s) but got {len(vector)} value(s); "
+            "its `periods` needs one entry for each, None for a linear one"
+        )
+    return vector
+
+
+def _each_object(
+    name: str, function: Callable[..., Any], width: int, objects: Sequence[SceneObject]
+) -> np.ndarray:
+    values = np.array([_vector(name, width, function(each)) for each in objects])
+    return np.where(np.isfinite(values), values, np.nan).reshape(len(objects), width)
+
+
+def _each_pair(
+    name: str, function: Callable[..., Any], width: int, objects: Sequence[SceneObject]
+) -> np.ndarray:
+    values = np.full((len(objects), len(objects), width), np.nan)
+    for i, j in np.ndindex(values.shape[:2]):
+        if i != j:
+            values[i, j] = _vector(name, width, function(objects[i], objects[j]))
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _extra(name: str, each: SceneObject) -> Sequence[float] | None:
+    return each.extra.get(name)
+
+
+def _height_and_width(each: SceneObject) -> tuple[float, float] | None:
+    return None if each.box is None else (each.box[3], each.box[2])
+
+
+_SIX = (
+    SensorGroup.from_function("area", attrgetter("area"), length_powers=(2,)),
+    SensorGroup.from_function("box", _height_and_width, (None, None), length_powers=(1, 1)),
+    SensorGroup.from_function(
+        "centroid", attrgetter("centroid"), (None, None), length_powers=(1, 1)
+    ),
+    SensorGroup.from_function("hsi", attrgetter("hsi"), (360.0, None, None)),
+    SensorGroup.from_function("shape", attrgetter("shape"), (None,) * len(SHAPE_NAMES)),
+    SensorGroup("relation", (360.0, 360.0, None), relations, True, (0, 0, 1)),
+)
+GROUPS: Mapping[str, SensorGroup] = MappingProxyType({group.name: group for group in _SIX})

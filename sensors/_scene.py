@@ -1,0 +1,147 @@
+"""A scene and its objects: what perception gives and everything else consumes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import cv2
+import numpy as np
+
+from sensors._errors import InputError
+
+Rectangle = tuple[int, int, int, int]  # x, y, width, height
+
+# A point this near an outline is on the object: a few pixels at 640, more in a larger picture.
+_POINT_SLACK_PX = 5.0
+_POINT_SLACK_SHARE = _POINT_SLACK_PX / 640
+# An object known only by its centroid is taken to reach this share of the picture's long side.
+_UNKNOWN_RADIUS_SHARE = 0.03
+
+
+def rgb_to_hsi(rgb: Sequence[float]) -> tuple[float, float, float]:
+    """Hue in degrees, saturation 0 to 1 and intensity 0 to 1, of R, G and B from 0 to 255.
+
+    Intensity is the mean of the channels and saturation is 1 − min / mean, so (255, 0, 0) gives
+    (0, 1, 1/3). A grey has no hue and gets 0.
+    """
+    red, green, blue = (float(channel) for channel in rgb)
+    mean = (red + green + blue) / 3
+    hue = math.degrees(math.atan2(math.sqrt(3) * (green - blue), 2 * red - green - blue)) % 360
+    saturation = max(0.0, 1 - min(red, green, blue) / mean) if mean else 0.0
+    return hue, saturation, mean / 255
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SceneObject:
+    """One object. Coordinates are pixels of the whole image; what was not measured is None."""
+
+    id: str
+    centroid: tuple[float, float] | None = None
+    box: tuple[float, float, float, float] | None = None  # x, y, width, height
+    area: float | None = None
+    rgb: tuple[float, float, float] | None = None  # 0 to 255, after correcting the light
+    raw_rgb: tuple[float, float, float] | None = None  # as the camera gave it
+    shape: tuple[float, ...] | None = None
+    outline: np.ndarray | None = field(default=None, repr=False)  # K×2, a closed polygon
+    extra: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+    @property
+    def hsi(self) -> tuple[float, float, float] | None:
+        """Hue (degrees), saturation (0 to 1) and intensity (0 to 1) of `rgb`."""
+        return None if self.rgb is None else rgb_to_hsi(self.rgb)
+
+    @property
+    def polygon(self) -> np.ndarray | None:
+        """The best known extent, K×2: the outline, else the box's corners, else the centroid."""
+        if self.outline is not None:
+            return np.asarray(self.outline, np.float32)
+        if self.box is not None:
+            x, y, w, h = self.box
+            return np.array([(x, y), (x + w, y), (x + w, y + h), (x, y + h)], np.float32)
+        return None if self.centroid is None else np.array([self.centroid], np.float32)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The measurements as JSON values, with None for those that the object lacks."""
+        return {
+            "id": self.id,
+            "centroid": _rounded(self.centroid, 1),
+            "box": _rounded(self.box, 1),
+            "area": None if self.area is None else _number(self.area, 1),
+            "rgb": _rounded(self.rgb, 1),
+            "raw_rgb": _rounded(self.raw_rgb, 1),
+            "hsi": _rounded(self.hsi, 3),
+            "shape": _rounded(self.shape, 3),
+            "extra": {name: _rounded(values, 12) for name, values in self.extra.items()},
+        }
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, SceneObject):
+            return NotImplemented
+        return all(
+            np.array_equal(getattr(self, each.name), getattr(other, each.name))
+            for each in fields(self)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.area))
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The objects in one picture. It holds no pixels."""
+
+    objects: tuple[SceneObject, ...] = ()
+    size: tuple[int, int] | None = None  # width, height of the whole image
+    workspace: Rectangle | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "objects", tuple(self.objects))
+        seen = set()
+        for each in self.objects:
+            if each.id in seen:
+                raise InputError(f"two objects of one scene have the id {each.id!r}")
+            seen.add(each.id)
+
+    def object_at(self, point: Sequence[float]) -> SceneObject | None:
+        """The object whose region holds the point, allowing a few pixels; else None.
+
+        Where several hold it, the smallest wins, as it must lie on top of the others.
+        """
+        long_side = max(self.size or (640,))
+        slack = max(_POINT_SLACK_PX, _POINT_SLACK_SHARE * long_side)
+        x, y = float(point[0]), float(point[1])
+        reached = []
+        for index, each in enumerate(self.objects):
+            polygon = each.polygon
+            if polygon is None:
+                continue
+            if len(polygon) == 1:
+                size = math.dist(polygon[0], (x, y))  # the nearest centroid wins
+                area = each.area or math.pi * (_UNKNOWN_RADIUS_SHARE * long_side) ** 2
+                gap = size - math.sqrt(area / math.pi)
+            else:
+                size = cv2.contourArea(polygon)
+                gap = -cv2.pointPolygonTest(polygon, (x, y), True)
+            if gap <= slack:
+                reached.append((max(gap, 0.0), size, index))
+        return self.objects[min(reached)[2]] if reached else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The scene as JSON values."""
+        return {
+            "size": _rounded(self.size, 0),
+            "workspace": _rounded(self.workspace, 0),
+            "objects": [each.to_dict() for each in self.objects],
+        }
+
+
+def _number(value: float, digits: int) -> float | None:
+    if not math.isfinite(value):
+        return None
+    rounded = round(float(value), digits)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def _rounded(values: Sequence[float] | None, digits: int) -> list[float | None] | None:
+    return None if values is None else [_number(value, digits) for value in values]
