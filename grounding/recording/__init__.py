@@ -1,0 +1,31 @@
+"""Recordings: folders of scenes and utterances, written by appending."""
+
+from grounding.recording._forgetting import Forgotten
+from grounding.recording._lines import Problem
+from grounding.recording._recording import Recording
+from grounding.recording._records import (
+    MAX_NESTING,
+    MAX_OBJECTS,
+    MAX_TEXT_CHARACTERS,
+    Event,
+    Reading,
+    SceneRecord,
+    Target,
+    Utterance,
+)
+from grounding.recording._writer import Writer
+
+__all__ = [
+    "MAX_NESTING",
+    "MAX_OBJECTS",
+    "MAX_TEXT_CHARACTERS",
+    "Event",
+    "Forgotten",
+    "Problem",
+    "Reading",
+    "Recording",
+    "SceneRecord",
+    "Target",
+    "Utterance",
+    "Writer",
+]

@@ -1,0 +1,190 @@
+"""A folder of scenes and of what was said about them."""
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+
+from grounding._errors import InputError
+from grounding._example import Example, Listener
+from grounding.recording._contents import HEADER, SCENES, UTTERANCES, Contents, refuse
+from grounding.recording._lines import Problem
+from grounding.recording._perception import perceive_scenes
+from grounding.recording._records import Event, Header, SceneRecord, Utterance
+from grounding.recording._writer import Writer, start_recording
+from sensors import InputError as SensorsError
+from sensors import Scene, SensorGroup, Setup, read_image
+
+
+class Recording:
+    """Scenes and the utterances said of them. Get one from `open` or `create`."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a recording's lines. Its frames are read when they are needed."""
+        try:
+            return cls(Contents(Path(path)))
+        except OSError as error:
+            raise InputError(f"{error.filename or path}: {error.strerror}") from error
+
+    @classmethod
+    def create(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        language: str = "en",
+        listener: Listener = "beside",
+        workspace: Sequence[int] | None = None,
+        groups: Mapping[str, Sequence[float | None]] | None = None,
+        setup: Setup | None = None,
+        exist_ok: bool = False,
+        **more: Any,
+    ) -> Self:
+        """Start an empty recording. With `exist_ok`, one that is there is opened as it is.
+
+        `groups` gives the periods of circular `extra` keys; `more` is kept in the header.
+        """
+        if not (exist_ok and (Path(path) / HEADER).exists()):
+            periods = {name: {"periods": periods} for name, periods in (groups or {}).items()}
+            fields = {"title": title, "language": language, "listener": listener}
+            fields |= {"workspace": workspace, "groups": periods or None, **more}  # type: ignore[dict-item]
+            start_recording(Path(path), fields, setup)
+        return cls.open(path)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Recording {self.path}: {len(self.scenes)} scenes, {len(self.utterances)} utterances>"
+        )
+
+    @property
+    def path(self) -> Path:
+        return self._contents.folder
+
+    @property
+    def header(self) -> Header:
+        """All of recording.json. Keys that the format does not define are in `model_extra`."""
+        return self._contents.header
+
+    @property
+    def title(self) -> str | None:
+        return self.header.title
+
+    @property
+    def language(self) -> str:
+        return self.header.language
+
+    @property
+    def listener(self) -> Listener:
+        return self.header.listener
+
+    @property
+    def workspace(self) -> tuple[int, int, int, int] | None:
+        return self.header.workspace
+
+    @property
+    def groups(self) -> tuple[SensorGroup, ...]:
+        """A sensor group for each key of the objects' `extra`."""
+        declared = {name: group.periods for name, group in (self.header.groups or {}).items()}
+        return tuple(
+            SensorGroup.from_extra(name, declared.get(name) or (None,) * size)
+            for name, size in self._contents.dimensions.items()
+        )
+
+    @property
+    def scenes(self) -> Mapping[str, SceneRecord]:
+        """The scenes as stored, by id. `perceive` gives a scene's objects."""
+        return MappingProxyType(self._contents.scenes)
+
+    @property
+    def utterances(self) -> Sequence[Utterance]:
+        return self._contents.utterances
+
+    @property
+    def events(self) -> list[Event]:
+        """What else happened in live sessions, in order, as it is on disk at this moment."""
+        return [event for _, event in self._contents.events()]
+
+    def file(self, name: str) -> Path:
+        """The file that a relative path in the recording names. It cannot be outside the folder."""
+        try:
+            return self._contents.file(name)
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}") from None
+
+    def image(self, scene_id: str) -> np.ndarray | None:
+        """A scene's frame as H×W×3 RGB, or None if it has only objects."""
+        name = self._scene(scene_id).image
+        try:
+            return None if name is None else read_image(self._contents.file(name))
+        except (InputError, SensorsError) as error:
+            raise InputError(str(self._contents.scene_problem(scene_id, error))) from None
+
+    def perceive(self, scene_id: str, setup: Setup | None = None) -> Scene:
+        """A scene's stored objects, or else those in its frame. `setup` replaces the stored one."""
+        return perceive_scenes(self._contents, [self._scene(scene_id)], setup, refuse)[scene_id]
+
+    def examples(
+        self,
+        setup: Setup | None = None,
+        jobs: int = 1,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> list[Example]:
+        """Each utterance, in order, with its perceived scene. `progress` gets (done, total)."""
+        utterances = list(self.utterances)
+        used = [self._contents.scenes[name] for name in dict.fromkeys(u.scene for u in utterances)]
+        scenes = perceive_scenes(self._contents, used, setup, refuse, jobs, progress)
+        return [
+            Example(
+                scene_id=said.scene,
+                scene=scenes[said.scene],
+                text=said.text or "",
+                target=said.target.index_in(scenes[said.scene]) if said.target else None,
+                landmark=said.landmark.index_in(scenes[said.scene]) if said.landmark else None,
+                speaker=said.speaker,
+                listener=self.listener,
+                audio=self._audio(index, said),
+                utterance=said,
+            )
+            for index, said in enumerate(utterances)
+        ]
+
+    def fingerprint(self) -> str:
+        """A SHA-256 of the header, scenes and utterances, and of the files that they name."""
+        names = [HEADER, SCENES, UTTERANCES, self.header.setup]
+        names += [name for scene in self.scenes.values() for name in (scene.image, scene.setup)]
+        names += [utterance.audio for utterance in self.utterances]
+        digest = hashlib.sha256()
+        for name in dict.fromkeys(filter(None, names)):
+            try:
+                with self._contents.file(name).open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+            except InputError:  # a frame that nothing needs may be absent
+                digest.update(bytes(digest.digest_size))
+        return digest.hexdigest()
+
+    def writer(self, *, durable: bool = True) -> Writer:
+        """Lock the recording for writing. Without `durable`, a power cut can lose recent lines."""
+        return Writer(self._contents, durable)
+
+    def _scene(self, scene_id: str) -> SceneRecord:
+        if scene_id not in self.scenes:
+            raise InputError(str(Problem(self.path / SCENES, None, f'unknown scene "{scene_id}"')))
+        return self.scenes[scene_id]
+
+    def _audio(self, index: int, utterance: Utterance) -> Path | None:
+        if utterance.audio is None:
+            return None
+        # A transcribed utterance is of use also where its sound was not passed on.
+        locate = self._contents.place if utterance.text else self._contents.file
+        try:
+            return locate(utterance.audio)
+        except InputError as error:
+            raise InputError(str(self._contents.utterance_problem(index, error))) from None

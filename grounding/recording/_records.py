@@ -1,0 +1,259 @@
+"""What the lines of a format-1 recording hold, and the limits on them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from grounding._example import Listener
+
+if TYPE_CHECKING:
+    from sensors import Scene
+
+FORMAT = 1
+
+MAX_TEXT_CHARACTERS = 10_000  # some ten minutes of speech
+MAX_OBJECTS = 1_000  # in a scene; relations grow with its square
+MAX_NESTING = 32  # levels of lists and objects under a key that the format does not define
+MAX_DIMENSIONS = 4_096  # of one measurement; room for a neural embedding
+MAX_MAGNITUDE = 1e15  # sums of squares stay finite, and microseconds since 1970 need a unit
+
+
+def _relative_path(name: str) -> str:
+    path = PureWindowsPath(name)  # reads both kinds of slash, and knows drives
+    if path.anchor or ".." in path.parts or not path.parts or "\0" in name:
+        raise ValueError("must be a relative path inside the recording's folder")
+    return path.as_posix()
+
+
+def _sized(box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if min(box[2:]) < 0:
+        raise ValueError("expected x, y, width, height, with no negative size")
+    return box
+
+
+def _eight_bit(rgb: tuple[float, float, float]) -> tuple[float, float, float]:
+    if min(rgb) < 0 or max(rgb) > 255:
+        raise ValueError("red, green and blue run from 0 to 255")
+    return rgb
+
+
+def _as_vectors(extra: Any) -> Any:
+    """A bare number is a vector of one, and null is no measurement."""
+    if not isinstance(extra, Mapping):
+        return extra
+    return {
+        name: (value,) if isinstance(value, int | float) else value
+        for name, value in extra.items()
+        if value is not None
+    }
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
+RelativePath = Annotated[Name, AfterValidator(_relative_path)]
+Point = tuple[Number, Number]
+Pixels = Annotated[int, Field(gt=0, le=MAX_MAGNITUDE)]
+Workspace = tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)], Pixels, Pixels]
+Rgb = Annotated[tuple[float, float, float], AfterValidator(_eight_bit)]
+Vector = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_DIMENSIONS)]
+Extra = Annotated[dict[Name, Vector], BeforeValidator(_as_vectors)]
+
+
+def _check_plain(value: Any, depth: int = 1) -> None:
+    """Refuse what could be read but not written again."""
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"{value} is not a JSON number; use null")
+    if isinstance(value, dict | list | tuple):
+        if depth > MAX_NESTING:
+            raise ValueError(f"nested deeper than the limit of {MAX_NESTING} levels")
+        for part in value.values() if isinstance(value, dict) else value:
+            _check_plain(part, depth + 1)
+
+
+@cache
+def _known_keys(kind: type[BaseModel]) -> frozenset[str]:
+    return frozenset(kind.model_fields)
+
+
+class Record(BaseModel):
+    """A JSON object whose unknown keys are kept, in `model_extra`."""
+
+    model_config = ConfigDict(
+        extra="allow", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, fields: Any) -> Any:
+        """A hand-typed "Target" is the target, not an unknown key to be passed over."""
+        known = _known_keys(cls)
+        if not isinstance(fields, dict) or fields.keys() <= known:
+            return fields
+        folded = {}
+        for key, value in fields.items():
+            name = _lower(key) if _lower(key) in known else key
+            if name in folded:
+                raise ValueError(f'"{name}" is given twice')
+            if name not in known:
+                _check_plain(value)
+            folded[name] = value
+        return folded
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as it is stored: without the keys that were not given."""
+        return self.model_dump(exclude_unset=True, exclude_defaults=True)
+
+
+class GroupRecord(Record):
+    """How the dimensions of an `extra` key wrap around. None is linear."""
+
+    periods: tuple[Annotated[Number, Field(gt=0)] | None, ...] | None = None
+
+
+class Header(Record):
+    """The contents of recording.json."""
+
+    format: Annotated[int, Field(ge=1)]
+    title: str | None = None
+    language: Name = "en"
+    listener: Annotated[Listener, BeforeValidator(_lower)] = "beside"
+    workspace: Workspace | None = None
+    setup: RelativePath | None = None
+    groups: dict[Name, GroupRecord] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_newer(cls, fields: Any) -> Any:
+        version = fields.get("format") if isinstance(fields, dict) else None
+        if str(version).replace(".", "", 1).isdecimal() and float(str(version)) > FORMAT:
+            raise ValueError(
+                f"format {version} is newer than this release reads ({FORMAT}); "
+                "upgrade lux-grounding"
+            )
+        return fields
+
+
+class ObjectRecord(Record):
+    """An object that is given rather than perceived."""
+
+    id: Name
+    centroid: Point | None = None
+    box: Annotated[tuple[Number, Number, Number, Number], AfterValidator(_sized)] | None = None
+    area: Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)] | None = None
+    rgb: Rgb | None = None
+    raw_rgb: Rgb | None = None
+    shape: Vector | None = None
+    outline: Annotated[tuple[Point, ...], Field(min_length=1)] | None = None
+    extra: Extra | None = None
+
+
+class Reading(Record):
+    """Values from a device, which belong to the object found at `point`."""
+
+    point: Point | None = None
+    extra: Extra
+
+
+class SceneRecord(Record):
+    """A line of scenes.jsonl."""
+
+    id: Name
+    image: RelativePath | None = None
+    time: Number | None = None
+    size: tuple[Pixels, Pixels] | None = None
+    workspace: Workspace | None = None
+    setup: RelativePath | None = None
+    objects: Annotated[tuple[ObjectRecord, ...], Field(max_length=MAX_OBJECTS)] | None = None
+    readings: tuple[Reading, ...] | None = None
+    truth: list[dict[str, Any]] | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.image is None and self.objects is None:
+            raise ValueError('a scene needs "image" or "objects"')
+        seen = set()
+        for thing in self.objects or ():
+            if thing.id in seen:
+                raise ValueError(f'two objects have the id "{thing.id}"')
+            seen.add(thing.id)
+        _check_plain(self.truth)
+        return self
+
+
+class Target(Record):
+    """An object, named by a point on it or by the id that it is stored under."""
+
+    point: Point | None = None
+    object: Name | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.point is None and self.object is None:
+            raise ValueError('expected {"point": [x, y]} or {"object": "id"}')
+        return self
+
+    def index_in(self, scene: Scene) -> int | None:
+        """Where the object is in `scene.objects`, or None if perception missed it."""
+        wanted = self.object
+        if wanted is None and self.point is not None:
+            found = scene.object_at(self.point)
+            wanted = None if found is None else found.id
+        return next((i for i, thing in enumerate(scene.objects) if thing.id == wanted), None)
+
+
+def _blank_is_none(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+OptionalName = Annotated[Name | None, BeforeValidator(_blank_is_none)]
+
+
+class Utterance(Record):
+    """A line of utterances.jsonl. `original` holds what an amended key first was."""
+
+    id: OptionalName = None
+    scene: Name
+    text: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)] | None = None
+    audio: RelativePath | None = None
+    time: Number | None = None
+    speaker: OptionalName = None
+    condition: OptionalName = None
+    reply_to: OptionalName = None
+    target: Target | None = None
+    landmark: Target | None = None
+    original: dict[str, Any] | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.text is None and self.audio is None:
+            raise ValueError('an utterance needs "text" or "audio"')
+        _check_plain(self.original)
+        return self
+
+
+class Event(Record):
+    """A line of events.jsonl. What is particular to its `type` is in `model_extra`."""
+
+    type: Name | None = None
+    time: Number | None = None
+    utterance: OptionalName = None
+    scene: OptionalName = None
+    speaker: OptionalName = None

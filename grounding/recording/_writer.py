@@ -1,0 +1,308 @@
+"""Adding to a recording."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+import cv2
+import numpy as np
+
+from grounding._errors import InputError
+from grounding._files import replacing
+from grounding.recording import _storage
+from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
+from grounding.recording._forgetting import Forgotten, finish_forgetting, forget
+from grounding.recording._lines import MAX_LINE_BYTES, Problem, R, build, decode, encode
+from grounding.recording._objects import scene_fields
+from grounding.recording._records import FORMAT, Event, Header, SceneRecord, Target, Utterance
+from sensors import Scene, Setup
+
+Pointing = Target | Mapping[str, Any] | None
+
+
+def start_recording(folder: Path, header: Mapping[str, Any], setup: Setup | None) -> None:
+    """Lay out an empty recording. The header comes last, and makes the folder one."""
+    stored = None if setup is None else _setup_name(setup)
+    text, _ = _checked(Header, {"format": FORMAT, **header, "setup": stored}, folder / HEADER)
+    with _storage.writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with_lock = _storage.lock(folder)
+        try:
+            lines = [folder / name for name in (SCENES, UTTERANCES)]
+            if (folder / HEADER).exists() or any(
+                path.is_symlink() or (path.exists() and path.stat().st_size) for path in lines
+            ):
+                raise InputError(f"{folder}: there is a recording here already")
+            for path in lines:
+                path.touch()
+            if setup is not None:
+                with replacing(folder / _setup_name(setup)) as draft:
+                    setup.save(draft)
+            with replacing(folder / HEADER) as draft:
+                draft.write_bytes(text)
+            _storage.sync_folder(folder)
+        finally:
+            with_lock.release()
+
+
+class Writer:
+    """The one writer of a recording, safe to share between threads.
+
+    What a call adds is on disk when it returns. A call that fails raises `InputError` and leaves
+    the recording as it was. Keywords that the format does not define are stored as they are.
+    """
+
+    def __init__(self, contents: Contents, durable: bool) -> None:
+        self._contents = contents
+        self._durable = durable
+        self._turn = threading.RLock()
+        self._lock = _storage.lock(contents.folder)
+        try:
+            contents.read(_refuse_errors)  # another writer may have come and gone since opening
+            with _storage.writing_to(contents.folder):
+                _storage.remove_drafts(contents.folder)
+            self._count_lines()
+            finish_forgetting(contents)
+            self._count_lines()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let others write."""
+        with self._turn:
+            self._lock.release()
+
+    def add_scene(
+        self,
+        image: np.ndarray | str | os.PathLike[str] | None = None,
+        *,
+        objects: Scene | Sequence[Mapping[str, Any]] | None = None,
+        id: str | None = None,
+        setup: Setup | None = None,
+        **fields: Any,
+    ) -> str:
+        """Add a scene and return its id.
+
+        `image` is an RGB array, stored as PNG, or a file to copy. With `objects`, nothing is
+        perceived when the scene is read; with `setup`, it is perceived with that set-up.
+        `fields` are the other keys of a scene: `time`, `workspace`, `readings`, `truth`.
+        """
+        with self._writing() as contents:
+            given = scene_fields(objects) if isinstance(objects, Scene) else {"objects": objects}
+            number = len(contents.scenes) + 1
+            frame = save = None
+            if image is not None:
+                suffix, save = _frame_saver(image)
+                frame = self._free_name("frames/s", number, suffix)
+            id = _free_id("s", number, contents.scenes) if id is None else id
+            stored = None if setup is None else _setup_name(setup)
+            fields = {"id": id, "image": frame, "setup": stored, **given, **_given(fields)}
+            line, scene = _checked(SceneRecord, fields, self._path(SCENES), contents.check_scene)
+            if setup is not None and not contents.place(_setup_name(setup)).exists():
+                self.add_file(_setup_name(setup), setup.save)
+            contents.keep_scene(scene, self._append(SCENES, line, frame, save))
+            return scene.id
+
+    def add_utterance(
+        self,
+        scene: str,
+        text: str | None = None,
+        *,
+        audio: bytes | str | os.PathLike[str] | None = None,
+        target: Pointing = None,
+        landmark: Pointing = None,
+        id: str | None = None,
+        **fields: Any,
+    ) -> Utterance:
+        """Add what was said of a scene. `audio` is the bytes of a WAV file, or a file to copy.
+
+        `fields` are the other keys of an utterance: `time`, `speaker`, `condition`, `reply_to`.
+        """
+        with self._writing() as contents:
+            number = len(contents.utterances) + 1
+            sound = save = None
+            if audio is not None:
+                suffix, save = _file_saver(audio, ".wav")
+                sound = self._free_name("audio/u", number, suffix)
+            id = _free_id("u", number, contents.utterance_ids) if id is None else id
+            fields = {
+                **{"id": id, "scene": scene, "text": text, "audio": sound},
+                **{"target": target, "landmark": landmark, **fields},
+            }
+            line, said = _checked(
+                Utterance, fields, self._path(UTTERANCES), contents.check_utterance
+            )
+            contents.keep_utterance(said, self._append(UTTERANCES, line, sound, save))
+            return said
+
+    def add_event(self, type: str, **fields: Any) -> Event:
+        """Add an event. Its `utterance`, `scene` and `speaker` say whose it is, for `forget`."""
+        with self._writing() as contents:
+            line, event = _checked(Event, {"type": type, **fields}, self._path(EVENTS))
+            if EVENTS not in self._lines:
+                self._lines[EVENTS] = _storage.mend(contents.place(EVENTS))
+                _storage.sync_folder(contents.folder)
+            self._append(EVENTS, line)
+            return event
+
+    def add_file(self, name: str, save: Callable[[Path], object]) -> str:
+        """Have `save` write a file of the recording, whole or not at all. Returns `name`."""
+        with self._writing() as contents:
+            path = contents.place(name)
+            with replacing(path) as draft:
+                save(draft)
+            if self._durable:
+                _storage.sync_folder(path.parent)
+            return name
+
+    def amend(self, utterance: str | int, /, **changes: Any) -> Utterance:
+        """Change keys of the utterance with this id or index. None removes a key.
+
+        What a key was before its first change stays in the utterance's `original`.
+        """
+        with self._writing() as contents:
+            path = self._path(UTTERANCES)
+            index = (
+                contents.utterance_ids.get(utterance) if isinstance(utterance, str) else utterance
+            )
+            if index is None or not 0 <= index < len(contents.utterances):
+                raise InputError(f"{path}: there is no utterance {utterance!r}")
+            if "id" in changes:
+                raise InputError(f"{path}: an id cannot change, since events and replies name it")
+            old = contents.utterances[index]
+            before = old.to_dict()
+            original = {key: before.get(key) for key in changes} | (old.original or {})
+            line, new = _checked(
+                Utterance,
+                {**before, **changes, "original": original},
+                path,
+                lambda said: contents.check_utterance(said, replaces=index),
+            )
+            _storage.rewrite(contents.place(UTTERANCES), {contents.utterance_lines[index]: line})
+            contents.utterances[index] = new
+            return new
+
+    def declare_group(self, name: str, periods: Sequence[float | None]) -> None:
+        """Say how the dimensions of an `extra` key wrap around. None is linear."""
+        with self._writing() as contents:
+            path = self._path(HEADER)
+            if contents.dimensions.get(name, len(periods)) != len(periods):
+                raise InputError(f'{path}: "{name}" has {contents.dimensions[name]} values')
+            groups = {**(contents.header.groups or {}), name: {"periods": periods}}
+            kept = contents.header.model_dump(exclude_unset=True, exclude_none=True)
+            text, header = _checked(Header, kept | {"groups": groups}, path)
+            self.add_file(HEADER, lambda draft: draft.write_bytes(text))
+            contents.header = header
+            contents.dimensions[name] = len(periods)
+
+    def forget(self, speaker: str) -> Forgotten:
+        """Remove a speaker's utterances, sound and events, and the scenes that only they used."""
+        with self._writing() as contents:
+            try:
+                return forget(contents, speaker)
+            finally:
+                self._count_lines()
+
+    @contextmanager
+    def _writing(self) -> Iterator[Contents]:
+        with self._turn:
+            if not self._lock.is_locked:
+                raise InputError(f"{self._contents.folder}: the writer is closed")
+            yield self._contents
+
+    def _path(self, name: str) -> Path:
+        return self._contents.folder / name
+
+    def _count_lines(self) -> None:
+        names = [SCENES, UTTERANCES, *([EVENTS] if self._path(EVENTS).exists() else [])]
+        self._lines = {name: _storage.mend(self._contents.place(name)) for name in names}
+
+    def _free_name(self, stem: str, number: int, suffix: str) -> str:
+        names = (f"{stem}{n}{suffix}" for n in count(number))
+        return next(name for name in names if not os.path.lexists(self._path(name)))
+
+    def _append(
+        self,
+        name: str,
+        line: bytes,
+        file: str | None = None,
+        save: Callable[[Path], object] | None = None,
+    ) -> int:
+        """Store a file, then the line that names it, and return the line's number."""
+        if file and save:
+            self.add_file(file, save)
+        try:
+            _storage.append(self._contents.place(name), line, self._durable)
+        except BaseException:
+            if file:
+                self._path(file).unlink()
+            raise
+        self._lines[name] += 1
+        return self._lines[name]
+
+
+def _refuse_errors(problem: Problem) -> None:
+    """Warnings were given when the recording was opened."""
+    if problem.error:
+        refuse(problem)
+
+
+def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _checked(
+    kind: type[R], fields: Mapping[str, Any], path: Path, check: Callable[[R], None] | None = None
+) -> tuple[bytes, R]:
+    """A line and what reading it gives, so that nothing is written that cannot be read."""
+    try:
+        line = encode(_given(fields))
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(f"longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+        record = build(kind, decode(line))
+        if check:
+            check(record)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return line, record
+
+
+def _free_id(prefix: str, number: int, taken: Container[str]) -> str:
+    return next(f"{prefix}{n}" for n in count(number) if f"{prefix}{n}" not in taken)
+
+
+def _setup_name(setup: Setup) -> str:
+    return f"setups/{setup.fingerprint[:16]}.json"
+
+
+def _file_saver(
+    source: bytes | str | os.PathLike[str], suffix: str
+) -> tuple[str, Callable[[Path], object]]:
+    if isinstance(source, bytes):
+        return suffix, lambda draft: draft.write_bytes(source)
+    if not Path(source).is_file():
+        raise InputError(f"{source}: no such file")
+    return Path(source).suffix.lower(), lambda draft: shutil.copyfile(source, draft)
+
+
+def _frame_saver(
+    image: np.ndarray | str | os.PathLike[str],
+) -> tuple[str, Callable[[Path], object]]:
+    if not isinstance(image, np.ndarray):
+        return _file_saver(image, ".png")
+    if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
+        raise InputError(f"a frame is H×W×3 uint8, not {image.shape} {image.dtype}")
+    _, png = cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
+    return _file_saver(png.tobytes(), ".png")
