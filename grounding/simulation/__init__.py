@@ -9,8 +9,10 @@ from grounding.simulation._blocks import (
     SIZES,
     Block,
     is_true,
+    stands,
 )
 from grounding.simulation._episodes import (
+    REQUEST_KINDS,
     Episode,
     RequestKind,
     lessons,
@@ -18,6 +20,7 @@ from grounding.simulation._episodes import (
     to_examples,
 )
 from grounding.simulation._look import Look
+from grounding.simulation._recording import write_recording
 from grounding.simulation._rendering import View, render
 from grounding.simulation._speakers import ENGLISH, Language, Saying, remark
 
@@ -26,6 +29,7 @@ __all__ = [
     "ENGLISH",
     "GROUPS_OF_WORD",
     "RELATIONS",
+    "REQUEST_KINDS",
     "SHAPES",
     "SIZES",
     "Block",
@@ -41,5 +45,7 @@ __all__ = [
     "remark",
     "render",
     "requests",
+    "stands",
     "to_examples",
+    "write_recording",
 ]

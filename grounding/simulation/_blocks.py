@@ -44,11 +44,15 @@ class Block:
         return self.size, self.color, self.shape
 
 
-def degrees_off(relation: str, block: Block, landmark: Block) -> float:
-    """How far the direction from landmark to block is from the relation's own, 0 to 180."""
-    right = block.position[0] - landmark.position[0]
-    up = landmark.position[1] - block.position[1]
+def degrees_off(relation: str, point: Sequence[float], landmark: Sequence[float]) -> float:
+    """How far the direction from landmark to point is from the relation's own, 0 to 180."""
+    right, up = point[0] - landmark[0], landmark[1] - point[1]
     return abs((math.degrees(math.atan2(up, right)) - DIRECTIONS[relation] + 180) % 360 - 180)
+
+
+def stands(relation: str, point: Sequence[float], landmark: Sequence[float]) -> bool:
+    """Whether a point is above, below, left of or right of another."""
+    return tuple(point) != tuple(landmark) and degrees_off(relation, point, landmark) <= TRUE_WITHIN
 
 
 def is_true(word: str, block: Block, landmark: Block | None = None) -> bool:
@@ -59,7 +63,7 @@ def is_true(word: str, block: Block, landmark: Block | None = None) -> bool:
         return word in block.words
     if landmark is None:
         raise ValueError(f"{word!r} needs a landmark")
-    return block != landmark and degrees_off(word, block, landmark) <= TRUE_WITHIN
+    return stands(word, block.position, landmark.position)
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:

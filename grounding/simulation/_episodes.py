@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 import sensors
 from grounding._example import Example
+from grounding.recording import Target, Utterance
 from grounding.simulation._arranging import ATTEMPTS, arrange, arrange_twins
 from grounding.simulation._blocks import RELATIONS, Block, pick
 from grounding.simulation._look import Look
@@ -27,8 +28,9 @@ from grounding.simulation._speakers import (
 RequestKind = Literal["plain", "relational", "twins"]
 Looks = Look | Callable[[Generator], Look] | None
 
+REQUEST_KINDS: tuple[RequestKind, ...] = ("plain", "relational", "twins")
 SPEAKERS = 8
-_KINDS = ("lesson", "plain", "relational", "twins")
+_KINDS = ("lesson", *REQUEST_KINDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,27 @@ class Episode:
 
     def view(self) -> View:
         return render(self.blocks, self.look, seed=self.noise_seed)
+
+    def utterances(self, targets: bool = True) -> list[Utterance]:
+        """The sayings as a recording holds them."""
+
+        def point(index: int | None) -> Target | None:
+            if index is None or not targets:
+                return None
+            x, y = self.blocks[index].position
+            return Target(point=(round(x), round(y)))
+
+        return [
+            Utterance(
+                scene=self.id,
+                text=said.text,
+                speaker=self.speaker,
+                condition=self.kind,
+                target=point(said.target),
+                landmark=point(said.landmark),
+            )
+            for said in self.sayings
+        ]
 
     def scene(self, *, exact: bool = False) -> tuple[sensors.Scene, list[int | None]]:
         """The perceived scene, and each block's index in it, or None where it was missed.
@@ -118,11 +141,17 @@ def to_examples(
     examples = []
     for episode in episodes:
         scene, index = episode.scene(exact=exact)
-        for said in episode.sayings:
-            target = index[said.target] if targets else None
-            landmark = index[said.landmark] if targets and said.landmark is not None else None
+        for said, utterance in zip(episode.sayings, episode.utterances(targets), strict=True):
             examples.append(
-                Example(episode.id, scene, said.text, target, landmark, episode.speaker)
+                Example(
+                    scene_id=episode.id,
+                    scene=scene,
+                    text=said.text,
+                    target=index[said.target] if targets else None,
+                    landmark=None if not targets or said.landmark is None else index[said.landmark],
+                    speaker=episode.speaker,
+                    utterance=utterance,
+                )
             )
     return examples
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numpy.random import Generator
 
@@ -46,6 +46,11 @@ class Look:
     shadow: float = 0.25  # share of the light that the table loses in a shadow
     unevenness: float = 0.16  # share of the light lost from one side of the table to the other
     noise: float = 3.0  # standard deviation, of 255
+
+    def at_width(self, width: int) -> Look:
+        """The same view through a camera with more or fewer pixels."""
+        height = round(width * self.resolution[1] / self.resolution[0])
+        return replace(self, resolution=(width, height))
 
     @classmethod
     def random(cls, rng: Generator) -> Look:

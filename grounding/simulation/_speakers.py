@@ -127,7 +127,7 @@ def relational_request(
         block
         for index, block in enumerate(blocks)
         if index not in (target, landmark)
-        and degrees_off(relation, block, blocks[landmark]) < CLEARLY_BEYOND
+        and degrees_off(relation, block.position, blocks[landmark].position) < CLEARLY_BEYOND
     ]
     own, landmarks = (
         _distinguishing([blocks[target], *rivals], 0),
@@ -176,5 +176,6 @@ def _clear_relations(blocks: Sequence[Block]) -> list[tuple[int, str, int]]:
         (target, relation, landmark)
         for target, landmark in permutations(range(len(blocks)), 2)
         for relation in RELATIONS
-        if degrees_off(relation, blocks[target], blocks[landmark]) <= CLEARLY_WITHIN
+        if degrees_off(relation, blocks[target].position, blocks[landmark].position)
+        <= CLEARLY_WITHIN
     ]
