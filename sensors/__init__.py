@@ -1,8 +1,9 @@
 """Pixels to a scene: find the objects on a table, measure them, track them and draw them."""
 
+from sensors._detections import from_detections
 from sensors._draw import draw
 from sensors._errors import InputError
-from sensors._groups import GROUPS, SensorGroup
+from sensors._groups import GROUPS, WAVELET_SHAPE, SensorGroup
 from sensors._image import read_image
 from sensors._perceive import perceive
 from sensors._scene import Scene, SceneObject
@@ -11,6 +12,7 @@ from sensors._tracker import Tracker
 
 __all__ = [
     "GROUPS",
+    "WAVELET_SHAPE",
     "InputError",
     "Scene",
     "SceneObject",
@@ -18,6 +20,7 @@ __all__ = [
     "Setup",
     "Tracker",
     "draw",
+    "from_detections",
     "perceive",
     "read_image",
 ]

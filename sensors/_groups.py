@@ -12,7 +12,7 @@ import numpy as np
 from sensors._errors import InputError
 from sensors._relation import relations
 from sensors._scene import Scene, SceneObject
-from sensors._shape import SHAPE_NAMES
+from sensors._shape import SHAPE_NAMES, wavelet_descriptor
 
 Periods = Sequence[float | None]
 
@@ -113,6 +113,10 @@ def _height_and_width(each: SceneObject) -> tuple[float, float] | None:
     return None if each.box is None else (each.box[3], each.box[2])
 
 
+def _wavelet(each: SceneObject) -> tuple[float, ...] | None:
+    return None if each.outline is None else wavelet_descriptor(np.asarray(each.outline))
+
+
 _SIX = (
     SensorGroup.from_function("area", attrgetter("area"), length_powers=(2,)),
     SensorGroup.from_function("box", _height_and_width, (None, None), length_powers=(1, 1)),
@@ -124,3 +128,6 @@ _SIX = (
     SensorGroup("relation", (360.0, 360.0, None), relations, True, (0, 0, 1)),
 )
 GROUPS: Mapping[str, SensorGroup] = MappingProxyType({group.name: group for group in _SIX})
+
+# The paper's variant of `shape`. It is learned over only when passed as a further group.
+WAVELET_SHAPE = SensorGroup.from_function("wavelet", _wavelet, (None,) * 3)

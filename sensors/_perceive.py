@@ -11,6 +11,9 @@ from sensors._setup import Setup, checked_rectangle
 from sensors._shape import shape_descriptor
 
 
+VERSION = 1  # changes whenever the same picture gives another scene, so that caches can tell
+
+
 def perceive(
     rgb: np.ndarray, setup: Setup | None = None, *, workspace: Sequence[int] | None = None
 ) -> Scene:
@@ -42,7 +45,7 @@ def perceive(
                 area=pixels,
                 rgb=(r, g, b),
                 raw_rgb=(r, g, b),
-                shape=shape_descriptor(own),
+                shape=shape_descriptor(own, contour),
                 outline=(contour[:, 0] + (x + left, y + top)).astype(np.float32),
             )
         )
