@@ -1,0 +1,56 @@
+"""Acknowledged JSON lines, for a home-made controller. docs/devices.md gives the protocol."""
+
+import json
+from contextlib import suppress
+
+from grounding.robot._controller import Controller, Reply
+
+_PING_ID = 0
+_STOP_ID = -1
+_RECOVER_ID = -2
+
+
+def _command(id_: int, name: str, **numbers: float) -> str:
+    return json.dumps({"id": id_, "cmd": name, **numbers}, separators=(",", ":"))
+
+
+class JsonLines(Controller):
+    probe = _command(_PING_ID, "ping").encode() + b"\n"
+    reports_while_moving = False  # a simple sketch reads nothing until its move is over
+    _awaited: int | None = None
+
+    def lines_for(self, action_id: int, x: float, y: float) -> tuple[str, ...]:
+        return (_command(action_id, "move", x=x, y=y),)
+
+    def halt(self) -> None:
+        self._send(_command(_STOP_ID, "stop"))
+        try:
+            self._skip_to({"ok", "error"}, self._settings.reply_timeout)
+        except TimeoutError:
+            raise self._unanswered() from None
+
+    def recover(self) -> None:
+        self.perform([_command(_RECOVER_ID, "recover")])
+
+    def _send(self, line: str) -> None:
+        self._awaited = json.loads(line)["id"]
+        super()._send(line)
+
+    def _parse(self, line: str) -> Reply:
+        message = None
+        with suppress(ValueError, RecursionError):
+            message = json.loads(line)
+        match message:
+            case {"alarm": cause} if cause:
+                return Reply("alarm", str(cause)[:80])
+            case {"ready": True}:
+                return Reply("banner")
+            case {"id": id_, "error": cause} if cause and id_ == self._awaited:
+                return Reply("error", str(cause)[:80])
+            case {"id": id_, "ok": False} if id_ == self._awaited:
+                return Reply("error", "it gave no reason")
+            case {"id": id_, "ok": True} if id_ in (_PING_ID, self._awaited):
+                return Reply("idle" if id_ == _PING_ID else "ok")
+            case dict():  # a log message, or the late answer to an abandoned command
+                return Reply("remark")
+        return Reply("garbage", line)

@@ -1,0 +1,139 @@
+"""What a robot is doing and may do next. No port, thread or lock: only the rules."""
+
+from collections import deque
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from grounding.robot._actions import Action, Outcome
+from sensors.devices import Status
+
+_GARBAGE_NOTICE = 2.0  # s that a port must stay clean before it is trusted again
+_NEEDS_RECOVERY = ("alarm", "reset")  # after these, the tool may not be where the board believes
+
+
+class RobotState:
+    """Every fault disarms and abandons the action, so nothing is left that could be repeated."""
+
+    def __init__(self, port: str) -> None:
+        self.armed = False
+        self.must_halt = False  # the controller may hold motion that nobody wants any more
+        self.must_recover = False
+        self.has_moved = False
+        self.under_way: Action | None = None
+        self.last: Action | None = None
+        self.events: deque[dict[str, Any]] = deque(maxlen=1000)
+        self._connecting = Status("connecting", f"Waiting for the controller on {port}.")
+        self._link: Status | None = self._connecting  # trouble that ends by itself
+        self._incident: Status | None = None  # trouble on show until the user arms or recovers
+        self._is_idle = False  # as the controller has reported since the last trouble
+        self._distrust_until = 0.0
+        self._logged_state = ""
+
+    @property
+    def status(self) -> Status:
+        if self.under_way:
+            return Status("moving", self.under_way.reason)
+        if self.must_recover:
+            return Status("moving", "Recovering.")
+        # After a limit switch GRBL falls silent, and the alarm is what the user must know.
+        if self._incident and self.can_recover:
+            return self._incident
+        ready = "Armed: a request moves the robot." if self.armed else "Dry run until armed."
+        return self._link or self._incident or Status("ready", ready)
+
+    @property
+    def can_recover(self) -> bool:
+        is_reachable = self._link is None or self._link.state == "silent"
+        return self._needs_recovery and is_reachable and not self.must_recover
+
+    @property
+    def obstacle_to_arming(self) -> str | None:
+        if self._link or self._needs_recovery:
+            return self.status.message
+        return None if self._is_idle else "It has not yet confirmed that it stands still."
+
+    # What the user does.
+
+    def set_armed(self, armed: bool) -> None:
+        if armed:
+            self._incident = None
+        if armed != self.armed:
+            self.armed = armed
+            self.events.append({"kind": "armed", "armed": armed})
+
+    def add(self, action: Action) -> Action:
+        if action.outcome == "started":
+            self.under_way = action
+        self.last = action
+        self.events.append({"kind": "action", **action.to_dict()})
+        return action
+
+    def stop(self) -> None:
+        self._abandon("stopped", "Stopped by the user.")
+        self.must_halt = True
+        self._note(Status("stopped", "Stopped. Arm the robot to go on."))
+
+    # What the controller does.
+
+    def connected(self) -> None:
+        self._link = self._connecting
+
+    def finished(self, outcome: Outcome, reason: str) -> None:
+        if action := self.under_way:
+            self.under_way = None
+            self.add(replace(action, outcome=outcome, reason=reason))
+
+    def recovered(self) -> None:
+        self.must_recover = self.has_moved = False
+        self._incident, self._link = None, self._connecting
+
+    def reported_idle(self) -> None:
+        if monotonic() >= self._distrust_until:
+            self._link, self._is_idle = None, True
+
+    def reported_busy(self) -> None:
+        self._link = Status("moving", "The machine is moving, but not at our request.")
+        self._abandon("failed", self._link.message)
+
+    def faulted(self, trouble: Status) -> None:
+        was_moving, was_recovering = self.under_way, self.must_recover
+        self._abandon("failed", trouble.message)
+        if was_recovering and self._incident:
+            self._incident = replace(self._incident, message=f"Not recovered. {trouble.message}")
+        if trouble.state not in ("silent", "garbage"):
+            self._link = None
+            self._note(trouble)
+            return
+        self._link = trouble
+        if trouble.state == "garbage":
+            self._distrust_until = monotonic() + _GARBAGE_NOTICE
+        if was_moving:
+            self._note(Status("timeout", "A move went unconfirmed. It is not repeated."))
+
+    def disconnected(self, trouble: Status) -> None:
+        self._link = trouble
+        self._abandon("failed", trouble.message)
+        if self.has_moved:
+            self._note(Status("reset", "The board was cut off. Check its position, then recover."))
+
+    def log_change(self) -> None:
+        status = self.status
+        if status.state != self._logged_state:
+            self._logged_state = status.state
+            self.events.append({"kind": "state", **status.to_dict()})
+
+    @property
+    def _needs_recovery(self) -> bool:
+        return self._incident is not None and self._incident.state in _NEEDS_RECOVERY
+
+    def _note(self, incident: Status) -> None:
+        if not self._needs_recovery:  # the first such incident names the cause
+            self._incident = incident
+
+    def _abandon(self, outcome: Outcome, reason: str) -> None:
+        if self.under_way or self.must_recover:
+            self.must_halt = True
+        self.must_recover = self._is_idle = False
+        self.set_armed(False)
+        self.finished(outcome, reason)
