@@ -1,8 +1,10 @@
 """A recording's folder as read into memory, and the rules that hold between its lines."""
 
+import gc
 import logging
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from grounding._errors import InputError
@@ -23,6 +25,18 @@ def refuse(problem: Problem) -> None:
     logging.getLogger("grounding").warning("warning: %s", problem)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records form no cycles, and searching them for some doubles the time that reading takes."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 class Contents:
     """The header, scenes and utterances of a folder, with the lines that they came from."""
 
@@ -31,6 +45,7 @@ class Contents:
         self._root = Path(os.path.realpath(folder))
         self.read(report)
 
+    @_collector_paused()
     def read(self, report: Report = refuse) -> None:
         """Read the folder anew."""
         self.header = self._read_header(report)

@@ -1,26 +1,29 @@
 """Removing one speaker, with everything that is theirs."""
 
-import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.recording import _cache, _storage
-from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
-from grounding.recording._lines import encode, read_document
+from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents
+from grounding.recording._lines import build, encode, read_value
 from grounding.recording._records import Event, Name, Record, RelativePath, Utterance
 
 # Written before anything is removed, so that the next writer can finish after a kill.
 PLAN = ".forgetting.json"
 TRANSCRIPT_SUFFIX = ".transcript.json"  # speech keeps a sound's transcript beside it
-_OWN_FILES = (HEADER, SCENES, UTTERANCES, EVENTS, PLAN, _storage.LOCK)
+_FILE_KEYS = ("file", "lexicon", "setup")  # under which an event names a file
+_OWN_FILES = {HEADER, SCENES, UTTERANCES, EVENTS, PLAN, _storage.LOCK}
 
 
 @dataclass(frozen=True)
 class Forgotten:
-    """How much was removed, and the files left whose owner the recording does not state."""
+    """How much was removed, and the files left that belong to nobody's utterance."""
 
+    speaker: str
     utterances: int
     events: int
     scenes: int
@@ -30,68 +33,65 @@ class Forgotten:
 
 class _Plan(Record):
     speaker: Name
-    utterances: frozenset[Name]
-    scenes: frozenset[Name]
-    files: tuple[RelativePath, ...]
+    utterance_ids: frozenset[Name]
+    scenes: frozenset[Name] = frozenset()
+    files: tuple[RelativePath, ...] = ()
+    utterance_count: int = 0
+    event_count: int = 0
 
     def takes(self, event: Event) -> bool:
-        return event.scene in self.scenes or _is_theirs(event, self.speaker, self.utterances)
-
-
-def _is_theirs(event: Event, speaker: str, utterances: frozenset[str]) -> bool:
-    return event.speaker == speaker or event.utterance in utterances
+        return (
+            event.speaker == self.speaker
+            or event.utterance in self.utterance_ids
+            or event.scene in self.scenes
+        )
 
 
 def forget(contents: Contents, speaker: str) -> Forgotten:
     """Remove the speaker. The caller holds the lock."""
     events = [event for _, event in contents.events()]
-    speakers = {record.speaker for record in (*contents.utterances, *events) if record.speaker}
+    speakers = {said.speaker for said in contents.utterances} | {e.speaker for e in events}
     if speaker not in speakers:
-        known = ", ".join(sorted(speakers)[:20]) or "none"
+        known = ", ".join(sorted(filter(None, speakers))[:20]) or "none"
         raise InputError(f'{contents.folder}: there is no speaker "{speaker}"; speakers: {known}')
     plan = _plan(contents, events, speaker)
-    said = sum(utterance.speaker == speaker for utterance in contents.utterances)
     with replacing(contents.place(PLAN)) as draft:
         draft.write_bytes(encode(plan.model_dump(mode="json")))
     _storage.sync_folder(contents.folder)
-    finish_forgetting(contents)
-    kept = sorted(_files_in(contents.folder) - _files_named(contents) - set(_OWN_FILES))
-    return Forgotten(said, sum(map(plan.takes, events)), len(plan.scenes), len(plan.files), kept)
+    return _carry_out(contents, plan)
+
+
+def finish_forgetting(contents: Contents) -> Forgotten | None:
+    """Finish a removal that was interrupted, if there is one."""
+    if not (contents.folder / PLAN).exists():
+        return None
+    return _carry_out(contents, build(_Plan, read_value(contents.file(PLAN))))
 
 
 def _plan(contents: Contents, events: list[Event], speaker: str) -> _Plan:
     theirs = [said for said in contents.utterances if said.speaker == speaker]
     others = [said for said in contents.utterances if said.speaker != speaker]
-    ids = frozenset(said.id for said in theirs if said.id)
-    scenes = {said.scene for said in theirs}
-    scenes |= {e.scene for e in events if e.scene and _is_theirs(e, speaker, ids)}
-    scenes -= {said.scene for said in others}
-    scenes -= {
-        e.scene for e in events if (e.speaker or e.utterance) and not _is_theirs(e, speaker, ids)
-    }
-    scenes &= contents.scenes.keys()
+    plan = _Plan(speaker=speaker, utterance_ids=frozenset(said.id for said in theirs if said.id))
 
-    def places(names: set[str]) -> set[Path]:
-        return {Path(os.path.realpath(contents.folder / name)) for name in names}
+    used = {said.scene for said in theirs} | {e.scene for e in events if plan.takes(e)}
+    shared: set[str | None] = {said.scene for said in others}
+    shared |= {e.scene for e in events if (e.speaker or e.utterance) and not plan.takes(e)}
+    scenes = frozenset(contents.scenes.keys() & (used - shared))
+    plan = plan.model_copy(update={"scenes": scenes})
 
-    names = _named_by(contents, theirs, scenes)
-    shared = places(_named_by(contents, others, contents.scenes.keys() - scenes) | set(_OWN_FILES))
-    # A set-up can hold a picture of the table, but none of a speaker, and events may name it.
-    names -= {scene.setup for scene in contents.scenes.values()}
-    files = [
-        name
-        for name in sorted(names)
-        if (contents.folder / name).is_file() and contents.place(name) not in shared
-    ]
-    return _Plan(speaker=speaker, utterances=ids, scenes=frozenset(scenes), files=tuple(files))
+    taken = [event for event in events if plan.takes(event)]
+    left = [event for event in events if not plan.takes(event)]
+    files = _places(contents, _files_of(contents, theirs, scenes, taken))
+    files -= _places(contents, _files_of(contents, others, contents.scenes.keys() - scenes, left))
+    files -= _places(contents, {*_OWN_FILES, contents.header.setup or HEADER})
+    names = sorted(path.relative_to(contents.place(".")).as_posix() for path in files)
+    return plan.model_copy(
+        update={"files": tuple(names), "utterance_count": len(theirs), "event_count": len(taken)}
+    )
 
 
-def finish_forgetting(contents: Contents) -> None:
-    """Carry out the stored plan, if any. The recording opens after each step."""
-    if not (contents.folder / PLAN).exists():
-        return
-    plan = read_document(contents.file(PLAN), _Plan, refuse)
-    assert plan is not None  # `refuse` has raised otherwise
+def _carry_out(contents: Contents, plan: _Plan) -> Forgotten:
+    """Lines go before what they name, so the recording opens after each step."""
 
     def edit(name: str, edits: dict[int, bytes]) -> None:
         if edits:
@@ -102,34 +102,46 @@ def finish_forgetting(contents: Contents) -> None:
     for line, said in zip(contents.utterance_lines, contents.utterances, strict=True):
         if said.speaker == plan.speaker:
             edits[line] = b""
-        elif said.reply_to in plan.utterances:  # the id may be given out again
+        elif said.reply_to in plan.utterance_ids:  # the id may be given out again
             edits[line] = encode(said.model_copy(update={"reply_to": None}).to_dict())
-    edit(UTTERANCES, edits)
-    edit(SCENES, {line: b"" for id, line in contents.scene_lines.items() if id in plan.scenes})
-    contents.read()
+    try:
+        edit(UTTERANCES, edits)
+        edit(SCENES, {line: b"" for id, line in contents.scene_lines.items() if id in plan.scenes})
+    finally:
+        contents.read()
     with _storage.writing_to(contents.folder):
-        for name in plan.files:
-            path = contents.place(name)
-            if path.is_file():
-                _cache.discard(path.read_bytes())
-                path.unlink()
+        for path in _places(contents, plan.files):
+            _cache.discard(path.read_bytes())
+            path.unlink()
         (contents.folder / PLAN).unlink()
     _storage.sync_folder(contents.folder)
+    counts = plan.utterance_count, plan.event_count, len(plan.scenes), len(plan.files)
+    return Forgotten(plan.speaker, *counts, kept=_unclaimed(contents))
 
 
-def _named_by(contents: Contents, utterances: list[Utterance], scenes: set[str]) -> set[str]:
-    sounds = {said.audio for said in utterances if said.audio}
-    names = {
-        name for id in scenes for name in (contents.scenes[id].image, contents.scenes[id].setup)
-    }
-    return sounds | {sound + TRANSCRIPT_SUFFIX for sound in sounds} | set(filter(None, names))
+def _files_of(
+    contents: Contents, utterances: list[Utterance], scenes: Iterable[str], events: list[Event]
+) -> set[str]:
+    sounds = [said.audio for said in utterances if said.audio]
+    names = [*sounds, *(sound + TRANSCRIPT_SUFFIX for sound in sounds)]
+    for scene in map(contents.scenes.__getitem__, scenes):
+        names += filter(None, (scene.image, scene.setup))
+    names += [getattr(event, key, "") for event in events for key in _FILE_KEYS]
+    return {name for name in names if name and isinstance(name, str)}
 
 
-def _files_named(contents: Contents) -> set[str]:
-    return _named_by(contents, contents.utterances, set(contents.scenes)) | {
-        contents.header.setup or HEADER
-    }
+def _places(contents: Contents, names: Iterable[str]) -> set[Path]:
+    """The files inside the recording that these names lead to."""
+    places = set()
+    for name in names:
+        with suppress(ValueError):
+            places.add(contents.file(name))
+    return places
 
 
-def _files_in(folder: Path) -> set[str]:
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+def _unclaimed(contents: Contents) -> list[str]:
+    spoken_of = {said.scene for said in contents.utterances}
+    claimed = _files_of(contents, contents.utterances, spoken_of, []) | _OWN_FILES
+    files = (path for path in contents.folder.rglob("*") if path.is_file())
+    names = {path.relative_to(contents.folder).as_posix() for path in files}
+    return sorted(names - claimed - {contents.header.setup})

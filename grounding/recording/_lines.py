@@ -160,12 +160,24 @@ def read_lines(path: Path, kind: type[R], report: Report) -> Iterator[tuple[int,
             yield number, record
 
 
+def read_value(path: Path) -> Any:
+    """The JSON in a whole file."""
+    try:
+        return _whole_file(path)
+    except _Broken as error:
+        raise InputError(str(Problem(path, error.line, str(error)))) from None
+
+
 def read_document(path: Path, kind: type[R], report: Report) -> R | None:
     """The one record in a file, or None after a report."""
     try:
-        if path.stat().st_size > MAX_LINE_BYTES:
-            raise InputError(f"larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
-        return build(kind, decode(path.read_bytes()))
+        return build(kind, _whole_file(path))
     except InputError as error:
         report(Problem(path, error.line if isinstance(error, _Broken) else None, str(error)))
         return None
+
+
+def _whole_file(path: Path) -> Any:
+    if path.stat().st_size > MAX_LINE_BYTES:
+        raise _Broken(f"larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
+    return decode(path.read_bytes())

@@ -54,8 +54,8 @@ class Recording:
         """
         if not (exist_ok and (Path(path) / HEADER).exists()):
             periods = {name: {"periods": periods} for name, periods in (groups or {}).items()}
-            fields = {"title": title, "language": language, "listener": listener}
-            fields |= {"workspace": workspace, "groups": periods or None, **more}  # type: ignore[dict-item]
+            fields: dict[str, Any] = {"title": title, "language": language, "listener": listener}
+            fields |= {"workspace": workspace, "groups": periods or None, **more}
             start_recording(Path(path), fields, setup)
         return cls.open(path)
 

@@ -67,8 +67,9 @@ class Writer:
             with _storage.writing_to(contents.folder):
                 _storage.remove_drafts(contents.folder)
             self._count_lines()
-            finish_forgetting(contents)
-            self._count_lines()
+            self._resumed = finish_forgetting(contents)
+            if self._resumed:
+                self._count_lines()
         except BaseException:
             self.close()
             raise
@@ -131,6 +132,7 @@ class Writer:
         `fields` are the other keys of an utterance: `time`, `speaker`, `condition`, `reply_to`.
         """
         with self._writing() as contents:
+            self._resumed = None
             number = len(contents.utterances) + 1
             sound = save = None
             if audio is not None:
@@ -210,6 +212,11 @@ class Writer:
     def forget(self, speaker: str) -> Forgotten:
         """Remove a speaker's utterances, sound and events, and the scenes that only they used."""
         with self._writing() as contents:
+            # An interrupted removal has to end before anything new is written, so a writer
+            # finishes it on opening.
+            resumed, self._resumed = self._resumed, None
+            if resumed and resumed.speaker == speaker:
+                return resumed
             try:
                 return forget(contents, speaker)
             finally:
@@ -245,7 +252,7 @@ class Writer:
             self.add_file(file, save)
         try:
             _storage.append(self._contents.place(name), line, self._durable)
-        except BaseException:
+        except InputError:
             if file:
                 self._path(file).unlink()
             raise

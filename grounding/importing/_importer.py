@@ -1,0 +1,228 @@
+"""Making a recording of pictures and a transcript."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+
+import sensors
+from grounding._errors import InputError
+from grounding._example import Listener
+from grounding.importing._bag import Bag, is_bag
+from grounding.importing._boxes import read_boxes
+from grounding.importing._detections import measure
+from grounding.importing._pictures import SUFFIXES, Pictures, UnknownPicture
+from grounding.importing._remark import Remark
+from grounding.importing._subtitles import read_subtitles
+from grounding.importing._table import read_table
+from grounding.importing._timeline import frames_spoken_of, spaced
+from grounding.recording import Recording, Writer
+from grounding.recording._storage import writing_to
+from sensors._setup import checked_rectangle
+from sensors.devices import video_frames
+
+UNIX_TIME_S = 1e8  # a larger time counts from 1970, since no bag lasts three years
+
+Warn = Callable[[str], None]
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options of `grounding import`, whose help describes them."""
+
+    transcript: Path | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+    offset: float = 0.0
+    every: float = 1.0
+    fps: float | None = None
+    topic: str | None = None
+    text_topic: str | None = None
+    boxes: Path | None = None
+    min_score: float = 0.0
+    title: str | None = None
+    language: str = "en"
+    listener: Listener = "beside"
+    workspace: tuple[int, int, int, int] | None = None
+    setup: sensors.Setup | None = None
+
+
+def import_recording(
+    source: Path, output: Path, options: Options, warn: Warn, progress: Progress
+) -> Recording:
+    """Make a recording of a folder of images, a video or a ROS bag, whole or not at all."""
+    if not source.exists():
+        raise InputError(f"{source}: no such file or folder")
+    if (source / "recording.json").exists():
+        raise InputError(f"{source}: this is a recording already")
+    bag = Bag(source) if is_bag(source) else None
+    stills = not bag and (source.is_dir() or source.suffix.lower() in SUFFIXES)
+    for option, misplaced, needs in (
+        ("--boxes", options.boxes and not stills, "a folder of images"),
+        ("--fps", options.fps and not stills, "a folder of images"),
+        ("--topic", options.topic and not bag, "a ROS bag"),
+        ("--text-topic", options.text_topic and not bag, "a ROS bag"),
+    ):
+        if misplaced:
+            raise InputError(f"{source}: {option} needs {needs}")
+    remarks = _read_remarks(options, bag, warn)
+    pictures = Pictures(source) if stills else None
+    with _new_folder(output) as draft:
+        recording = Recording.create(
+            draft,
+            title=options.title or source.resolve().stem,
+            language=options.language,
+            listener=options.listener,
+            workspace=options.workspace,
+            setup=options.setup,
+        )
+        with recording.writer(durable=False) as writer:
+            if pictures:
+                scenes = _name_scenes(pictures, remarks, options.fps)
+                _add_pictures(writer, pictures, options, warn, progress)
+            else:
+                frames = bag.frames(options.topic) if bag else video_frames(source, warn=warn)
+                scenes = _add_frames(writer, source, frames, remarks, options, progress)
+            for remark, scene in zip(remarks, scenes, strict=True):
+                _add_remark(writer, remark, scene, options, draft)
+    return Recording.open(output)
+
+
+def _read_remarks(options: Options, bag: Bag | None, warn: Warn) -> list[Remark]:
+    path = options.transcript
+    if path and options.text_topic:
+        raise InputError("give either --transcript or --text-topic")
+    if bag and options.text_topic:
+        rows = bag.remarks(options.text_topic)
+    elif path is None:
+        return []
+    elif not path.is_file():
+        raise InputError(f"{path}: no such file")
+    elif path.suffix.lower() in (".srt", ".vtt"):
+        rows = read_subtitles(path)
+    elif path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: save it as XLSX or CSV")
+    else:
+        rows = read_table(path, sheet=options.sheet, decimal=options.decimal)
+    remarks = [row for row in rows if row.text or "audio" in row.fields]
+    if not remarks:
+        raise InputError(f"{path or options.text_topic}: nothing is said in it")
+    if silent := [row for row in rows if not (row.text or "audio" in row.fields)]:
+        warn(f"{silent[0].place}: no text; {len(silent)} such row(s) are left out")
+
+    def shifted(time: float | None) -> float | None:
+        if time is None:
+            return None
+        origin = bag.unix_start if bag and time > UNIX_TIME_S else 0.0
+        return round(time - origin + options.offset, 6)
+
+    return [replace(each, start=shifted(each.start), end=shifted(each.end)) for each in remarks]
+
+
+@contextmanager
+def _new_folder(path: Path) -> Iterator[Path]:
+    """Yield a draft folder, which becomes `path` if the block succeeds."""
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(f"{path}: exists already; remove it or choose another name")
+    place = path.resolve()
+    if place == Path.cwd():
+        raise InputError(f"{path}: name a new folder, not the current one")
+    draft = place.with_name(f".{place.name}.{uuid4().hex[:8]}")
+    try:
+        yield draft
+        with writing_to(path):
+            if place.exists():
+                place.rmdir()
+            draft.rename(place)
+    except InputError as error:
+        raise InputError(str(error).replace(str(draft), str(path))) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _name_scenes(pictures: Pictures, remarks: list[Remark], fps: float | None) -> list[str]:
+    """The scene of each remark, by the image's name or else by time."""
+    if fps and not any(remark.image for remark in remarks):
+        timed = ((index / fps, scene) for index, scene in enumerate(pictures.files))
+        found = {i: scene for _, scene, due in frames_spoken_of(timed, remarks) for i in due}
+        return [found[index] for index in range(len(remarks))]
+    scenes = []
+    for remark in remarks:
+        if remark.image is None:
+            advice = "" if remark.start is None else ", or give --fps to match images by time"
+            raise InputError(f"{remark.place}: name the image in a column image{advice}")
+        try:
+            scenes.append(pictures.find(remark.image))
+        except InputError as error:
+            advice = pictures.suggestion(remark.image) if isinstance(error, UnknownPicture) else ""
+            raise InputError(f"{remark.place}: {error}{advice}") from None
+    return scenes
+
+
+def _add_pictures(
+    writer: Writer, pictures: Pictures, options: Options, warn: Warn, progress: Progress
+) -> None:
+    boxes = read_boxes(options.boxes, pictures, warn) if options.boxes else {}
+    workspace = options.workspace or (options.setup.workspace if options.setup else None)
+    for index, (scene, file) in enumerate(pictures.files.items()):
+        rgb = sensors.read_image(file)
+        size = _checked_size(rgb, file, options)
+        objects = (
+            measure(rgb, boxes[scene], options.min_score, workspace, options.setup)
+            if scene in boxes
+            else None
+        )
+        time = round(index / options.fps, 6) if options.fps else None
+        writer.add_scene(file, id=scene, size=size, objects=objects, time=time)
+        progress(index + 1, len(pictures.files))
+
+
+def _add_frames(
+    writer: Writer,
+    source: Path,
+    frames: Iterable[tuple[float, np.ndarray | Callable[[], np.ndarray]]],
+    remarks: list[Remark],
+    options: Options,
+    progress: Progress,
+) -> list[str]:
+    """Store the frames that were spoken of, and return the scene of each remark."""
+    scenes: dict[int, str] = {}
+    kept = frames_spoken_of(frames, remarks) if remarks else spaced(frames, options.every)
+    for time, frame, due in kept:
+        rgb = frame() if callable(frame) else frame
+        scene = writer.add_scene(rgb, time=round(time, 6), size=_checked_size(rgb, source, options))
+        scenes |= dict.fromkeys(due, scene)
+        if remarks:
+            progress(len(scenes), len(remarks))
+    return [scenes[index] for index in range(len(remarks))]
+
+
+def _checked_size(rgb: np.ndarray, file: Path, options: Options) -> tuple[int, int]:
+    size = rgb.shape[1], rgb.shape[0]
+    if options.setup and options.setup.size not in (None, size):
+        raise InputError(f"{file}: its size is {size}, but the set-up's is {options.setup.size}")
+    if options.workspace:
+        try:
+            checked_rectangle(options.workspace, "workspace", size)
+        except sensors.InputError as error:
+            raise InputError(f"{file}: {error}") from None
+    return size
+
+
+def _add_remark(writer: Writer, remark: Remark, scene: str, options: Options, draft: Path) -> None:
+    fields = {"time": remark.start, "end": remark.end, **remark.fields}
+    try:
+        if "audio" in fields and options.transcript:
+            from grounding.speech import read_audio
+
+            fields["audio"] = options.transcript.parent / remark.fields["audio"].replace("\\", "/")
+            read_audio(fields["audio"])
+        writer.add_utterance(scene, remark.text, **fields)
+    except InputError as error:
+        cause = str(error).removeprefix(f"{draft / 'utterances.jsonl'}: ")
+        raise InputError(f"{remark.place}: {cause}") from None
