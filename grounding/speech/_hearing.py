@@ -1,0 +1,62 @@
+"""From the sound of an utterance to a text that a lexicon can resolve."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from grounding._errors import InputError
+from grounding._example import Example
+from grounding.speech._audio import Audio, read_audio, wav_bytes
+from grounding.speech._features import FEATURE_RATE
+from grounding.speech._vocabulary import Vocabulary, read_sound, text_of
+from grounding.speech._whisper import Transcriber
+
+if TYPE_CHECKING:
+    from grounding.lexicon import Lexicon
+
+
+def can_hear(lexicon: Lexicon | None, transcriber: Transcriber | None = None) -> bool:
+    """Whether there is any way to turn sound into text."""
+    return transcriber is not None or (lexicon is not None and lexicon.sounds is not None)
+
+
+def hear(audio: Audio, lexicon: Lexicon | None, *, transcriber: Transcriber | None = None) -> str:
+    """The transcript, or with no transcriber the lexicon's discovered words, as in "w12 w3".
+
+    Silence, and sound that is like no known word, give "".
+    """
+    if transcriber is not None:
+        return transcriber.transcribe(audio)
+    if lexicon is None or lexicon.sounds is None:
+        raise InputError(
+            "the lexicon knows no spoken words; use one learned from audio, or add --transcribe"
+        )
+    sound = read_sound(audio)
+    return "" if sound is None else text_of(Vocabulary.from_dict(lexicon.sounds).spot([sound])[0])
+
+
+def with_text(
+    examples: Sequence[Example],
+    lexicon: Lexicon | None,
+    transcriber: Transcriber | None = None,
+    *,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Example]:
+    """The examples, with what is heard as the text of those that have only audio."""
+    heard = list(examples)
+    spoken = [(i, each.audio) for i, each in enumerate(heard) if each.audio and not each.text]
+    for done, (index, audio) in enumerate(spoken, 1):
+        heard[index] = replace(heard[index], text=hear(audio, lexicon, transcriber=transcriber))
+        if progress:
+            progress(done, len(spoken))
+    return heard
+
+
+def clips(lexicon: Lexicon, word: str) -> list[bytes]:
+    """WAV files of people saying a discovered word; none for any other word."""
+    if lexicon.sounds is None:
+        return []
+    stored = Vocabulary.from_dict(lexicon.sounds).clips.get(word, [])
+    return [wav_bytes(read_audio(clip, FEATURE_RATE), FEATURE_RATE) for clip in stored]

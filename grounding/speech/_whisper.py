@@ -1,0 +1,136 @@
+"""Speech to text with Whisper, which is the `whisper` extra."""
+
+import hashlib
+import json
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from grounding._errors import InputError, import_extra
+from grounding._files import replacing
+from grounding.speech._audio import RATE, Audio, Samples, has_speech, read_audio
+
+DEFAULT_MODEL = "openai/whisper-base"
+
+_FORMAT = 1
+_WINDOW_SECONDS = 30  # what Whisper hears at once
+_TOKENS_A_SECOND = 12  # thrice a fast English talker; stops a model that repeats itself
+_NO_SPEECH = 0.6  # probability of Whisper's own no-speech token; the threshold of its authors
+
+
+def transcript_path(audio: str | os.PathLike[str]) -> Path:
+    """Where the transcript of an audio file is stored."""
+    return Path(f"{os.fspath(audio)}.transcript.json")
+
+
+class Transcriber:
+    """Whisper, by its name on Hugging Face or from a folder, loaded when it is first needed.
+
+    `language` is a code such as "en" or "de-AT", or "und" to let Whisper detect it.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] = DEFAULT_MODEL, language: str = "en"):
+        self.model = os.fspath(model)
+        self.language = language.replace("_", "-").split("-")[0].lower()
+        self._lock = threading.RLock()
+        self._processor: Any = None
+        self._network: Any = None
+
+    def load(self) -> None:
+        """Load the model ahead of the first utterance."""
+        with self._lock:
+            if self._network is not None:
+                return
+            import_extra("torch", "whisper")
+            transformers = import_extra("transformers", "whisper")
+            transformers.logging.set_verbosity_error()
+            try:
+                self._processor = transformers.WhisperProcessor.from_pretrained(self.model)
+                network = transformers.WhisperForConditionalGeneration.from_pretrained(self.model)
+            except (OSError, ValueError) as error:
+                cause = str(error).splitlines()[0]
+                raise InputError(f"{self.model}: cannot be loaded as Whisper: {cause}") from error
+            spoken = getattr(network.generation_config, "lang_to_id", None) or {"<|en|>"}
+            if self.language != "und" and f"<|{self.language}|>" not in spoken:
+                raise InputError(f'{self.model}: does not know the language "{self.language}"')
+            self._network = network.float()
+
+    def transcribe(self, audio: Audio) -> str:
+        """The words spoken, or "" for silence. A file's transcript is stored beside it."""
+        samples = read_audio(audio)
+        if not has_speech(samples, RATE):
+            return ""
+        if isinstance(audio, bytes):
+            return self._recognize(samples)
+        source = {
+            "format": _FORMAT,
+            "sha256": hashlib.sha256(Path(audio).read_bytes()).hexdigest(),
+            "model": self.model,
+            "language": self.language,
+        }
+        stored = _read_transcript(transcript_path(audio))
+        if source.items() <= stored.items():
+            return stored["text"]
+        text = self._recognize(samples)
+        # A read-only recording is transcribed again the next time.
+        with suppress(InputError), replacing(transcript_path(audio)) as draft:
+            content = json.dumps({**source, "text": text}, ensure_ascii=False, indent=1)
+            draft.write_text(content + "\n", encoding="utf-8")
+        return text
+
+    def _recognize(self, samples: Samples) -> str:
+        with self._lock:
+            self.load()
+            texts = [self._recognize_window(window) for window in _windows(samples)]
+        return " ".join(filter(None, texts))
+
+    def _recognize_window(self, samples: Samples) -> str:
+        import torch
+
+        network, settings = self._network, self._network.generation_config
+        options = {}
+        if getattr(settings, "is_multilingual", False):
+            language = None if self.language == "und" else self.language
+            options = {"task": "transcribe", "language": language}
+        features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
+        with torch.inference_mode():
+            encoded = network.get_encoder()(features)
+            start = torch.tensor([[settings.decoder_start_token_id]])
+            first = network(encoder_outputs=encoded, decoder_input_ids=start).logits[0, 0]
+            if first.softmax(0)[settings.no_timestamps_token_id - 1] > _NO_SPEECH:
+                return ""
+            tokens = network.generate(
+                encoder_outputs=encoded,
+                max_new_tokens=16 + _TOKENS_A_SECOND * len(samples) // RATE,
+                **options,
+            )
+        text = self._processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
+        return text if any(map(str.isalnum, text)) else ""
+
+
+def _windows(samples: Samples) -> list[Samples]:
+    """Cut long sound into pieces that Whisper can take, each at a quiet moment near its end."""
+    longest, step = _WINDOW_SECONDS * RATE, RATE // 10
+    if len(samples) <= longest:
+        return [samples]
+    earliest = longest * 2 // 3
+    quietest = int(samples[earliest:longest].reshape(-1, step).var(axis=1).argmin())
+    cut = earliest + quietest * step + step // 2
+    return [part for part in (samples[:cut], *_windows(samples[cut:])) if has_speech(part, RATE)]
+
+
+def _read_transcript(path: Path) -> dict[str, Any]:
+    """People correct transcripts, so one that cannot be read is never overwritten."""
+    if not path.exists():
+        return {}
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: is not JSON in UTF-8 ({error}); mend or delete it") from error
+    if isinstance(stored, dict) and stored.get("format", _FORMAT) != _FORMAT:
+        raise InputError(f"{path}: has format {stored['format']}; upgrade lux-grounding to read it")
+    if not isinstance(stored, dict) or not isinstance(stored.get("text"), str):
+        raise InputError(f'{path}: has no "text"; mend or delete it')
+    return stored
