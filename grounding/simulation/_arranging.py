@@ -51,7 +51,8 @@ def arrange_twins(rng: Generator, look: Look, relation: str) -> list[Block] | No
     """Three identical blocks and two landmarks, or None if this attempt does not fit.
 
     In order: the target; its landmark; a twin about as near to that landmark in another direction;
-    a second landmark; and a twin that stands in the same relation to the second landmark.
+    a second landmark; and a twin that stands in the same relation to the second landmark, and so
+    far out that a listener who hears "above" as "topmost" takes it.
     """
     twin, first, second = (KINDS[i] for i in rng.choice(len(KINDS), 3, replace=False))
     blocks = [_take(rng, look, kind) for kind in (twin, first, twin, second, twin)]
@@ -73,6 +74,9 @@ def arrange_twins(rng: Generator, look: Look, relation: str) -> list[Block] | No
             apart + step(heading, 0.2, 0.4),
         ]
     )
+    axis = np.cos(np.radians(heading)), -np.sin(np.radians(heading))
+    if (places[4] - places[0]) @ axis <= 0:
+        return None
     boxes += np.tile(places, 2)
     low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     slack = look.resolution - (high - low)
@@ -104,8 +108,9 @@ def _padded_box(block: Block, look: Look) -> Floats:
 
 def _in_view(boxes: Floats, look: Look) -> np.ndarray:
     pad = GAP * min(look.resolution) / 2
-    return ((boxes[:, :2] >= pad) & (boxes[:, 2:] + pad <= look.resolution)).all(axis=1)
+    return np.all((boxes[:, :2] >= pad) & (boxes[:, 2:] + pad <= look.resolution), axis=1)
 
 
 def _overlaps(boxes: Floats, others: Floats) -> np.ndarray:
-    return ((boxes[:, None, :2] < others[:, 2:]) & (boxes[:, None, 2:] > others[:, :2])).all(axis=2)
+    each = boxes[:, None]
+    return np.all((each[..., :2] < others[:, 2:]) & (each[..., 2:] > others[:, :2]), axis=2)

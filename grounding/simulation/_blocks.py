@@ -68,4 +68,4 @@ def is_true(word: str, block: Block, landmark: Block | None = None) -> bool:
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
     """One of the options, with its own type, which `Generator.choice` would not keep."""
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]

@@ -1,0 +1,191 @@
+"""`grounding evaluate`."""
+
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from grounding._errors import InputError
+from grounding.cli._options import (
+    FromScratch,
+    Jobs,
+    Json,
+    LexiconFile,
+    NoTargets,
+    Scheduler,
+    Seed,
+    SetupFile,
+    load_lexicon,
+)
+from grounding.cli._output import print_json, print_table, progress, say, warn
+from grounding.cli._replay import load_examples
+from grounding.cli._speech_options import Transcribe, WhisperModel
+
+if TYPE_CHECKING:
+    from grounding.evaluation import Evaluation, Marks
+
+
+def evaluate(
+    recording: Annotated[Path, Argument(help="A recording's folder.")],
+    lexicon: LexiconFile = None,
+    folds: Annotated[
+        str | None,
+        Option(
+            metavar="speaker|scene|N", help="Learn anew for each fold, and score what it holds."
+        ),
+    ] = None,
+    compare: Annotated[
+        Path | None, Option(metavar="LEXICON", help="A second lexicon, for a paired test.")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="KEY", help="Break the accuracy down by an utterance key. May be repeated."),
+    ] = None,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each scored utterance.")
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write an .xlsx or .csv sheet of words' choices to be marked."),
+    ] = None,
+    sheet_rows: Annotated[int, Option(min=1, help="The most rows on that sheet.")] = 200,
+    marks: Annotated[
+        Path | None, Option(metavar="FILE", help="Read a marked sheet, for semantic accuracy.")
+    ] = None,
+    no_targets: NoTargets = False,
+    from_scratch: FromScratch = False,
+    seed: Seed = 0,
+    setup: SetupFile = None,
+    transcribe: Transcribe = False,
+    whisper_model: WhisperModel = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Measure how often the first-ranked object is the target.
+
+    Scores a fixed lexicon or, with --folds, lexicons learned from the rest of the recording.
+
+    Example: grounding evaluate recordings/blocks --folds 3 --report report.html
+    """
+    from grounding import evaluation
+    from grounding._parallel import workers
+    from grounding.recording import Recording
+
+    if lexicon is not None and folds is not None:
+        raise InputError("--folds learns its own lexicons; to set one against them, use --compare")
+    if folds is None and (no_targets or from_scratch):
+        warn("--no-targets and --from-scratch change the score only with --folds.")
+    sheets = evaluation.sheet_files(sheet) if sheet else []
+    _check_outputs([report, csv, *sheets], inputs=[lexicon, compare, marks, setup])
+    opened = Recording.open(recording)
+    marked = evaluation.read_marks(marks, seed) if marks else None
+    fixed = load_lexicon(lexicon) if folds is None else None
+    second = load_lexicon(compare) if compare else None
+    training = evaluation.Training(
+        opened.language, opened.groups, not no_targets, from_scratch, seed
+    )
+
+    with workers(jobs, scheduler) as jobs:
+        examples = load_examples(opened, setup, transcribe, whisper_model, jobs)
+        corpus = evaluation.Corpus.of(opened, examples)
+        with progress("Scoring" if folds is None else "Learning and scoring the folds") as advance:
+            if fixed is None:
+                result = evaluation.evaluate_learning(corpus, str(folds), training, jobs, advance)
+            else:
+                name = lexicon.name if lexicon else evaluation.BUILT_IN
+                result = evaluation.evaluate_lexicon(corpus, fixed, name, training, advance)
+        result.by = by or ()
+        result.settings = {
+            "folds": folds,
+            "lexicon": _identity(lexicon) or ("built-in" if folds is None else None),
+            "compare": _identity(compare),
+            "setup": _identity(setup),
+            "transcribe": whisper_model or transcribe,
+        }
+        if compare and second:
+            result.set_against(
+                compare.name if compare.name != result.name else str(compare), second
+            )
+
+        figures = result.to_dict()
+        if marked:
+            figures |= {"semantic_accuracy": marked.semantic_accuracy, "marks": asdict(marked)}
+            figures |= {"semantic_interval": marked.interval}
+        if csv:
+            evaluation.write_rows(csv, result)
+        if sheet:
+            evaluation.write_sheet(sheet, corpus, result.lexicon, sheet_rows, seed)
+        if report:
+            with progress("Writing the report") as advance:
+                evaluation.write_report(report, result, marks=marked, jobs=jobs, progress=advance)
+
+    if result.folds and result.folds.note:
+        warn(f"{result.folds.note}.")
+    if json:
+        print_json(figures)
+    else:
+        print_evaluation(result, marked)
+    for path in filter(None, [csv, *sheets, report]):
+        warn(f"Wrote {path}")
+
+
+def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None:
+    summary = result.summary
+    say(f"{result.corpus.title}{' (simulated)' * result.corpus.simulated}: {result.name}")
+    if summary.interval is None:
+        say("No utterance has a target, so there is no accuracy.")
+        if not marks:
+            say("For semantic accuracy, write a sheet with --sheet and read it back with --marks.")
+    else:
+        over = f"95% interval over {summary.interval_over}"
+        say(f"Accuracy {summary.accuracy:.1%} of {summary.n}, {over} {_span(summary.interval)}")
+        people = "" if summary.human_accuracy is None else f", people {summary.human_accuracy:.1%}"
+        say(f"Chance {summary.chance:.1%}{people}")
+        then = (
+            "" if summary.ok_accuracy is None else f", and then right in {summary.ok_accuracy:.1%}"
+        )
+        say(f"Status ok in {summary.ok_share:.1%}{then}")
+        say("Errors: " + ", ".join(f"{count} {kind}" for kind, count in summary.errors.items()))
+    if result.rival and (test := result.comparison):
+        low, high = (100 * end for end in test.interval)
+        say(
+            f"Against {result.rival.name} ({test.other_accuracy:.1%}): "
+            f"{100 * test.difference:+.1f} points ({low:+.1f} to {high:+.1f}), "
+            f"paired over {test.clusters} {test.over}, p = {test.p:.2g}"
+        )
+    if measures := result.measures:
+        associated = sum(word.group is not None for word in measures.words)
+        say(f"Content words with an association: {associated} of {len(measures.words)}")
+        if measures.semantic_interval:
+            share, span = measures.semantic_accuracy, _span(measures.semantic_interval)
+            say(f"Semantic accuracy by the scenes' truth {share:.1%} ({span})")
+    if marks:
+        share, span = marks.semantic_accuracy, _span(marks.interval)
+        counts = f"{marks.marked} marks ({marks.unmarked} rows blank)"
+        say(f"Semantic accuracy by {counts} {share:.1%} ({span})")
+    for key, rows in result.to_dict().get("by", {}).items():
+        cells = ([v, r["n"], f"{r['accuracy']:.1%}", _span(r["interval"])] for v, r in rows.items())
+        print_table([key, "n", "accuracy", "interval"], cells)
+
+
+def _span(interval: tuple[float, float]) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def _identity(path: Path | None) -> str | None:
+    return f"{path.name}, SHA-256 {sha256(path.read_bytes()).hexdigest()}" if path else None
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Before the slow work, refuse outputs that would replace an input or each other."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; name a file")
+        if path.resolve() in taken:
+            raise InputError(f"{path}: is named twice, and would be overwritten")
+        taken.add(path.resolve())

@@ -1,0 +1,132 @@
+"""Small pictures of a scene with some of its objects ringed."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from grounding._errors import InputError
+from grounding._example import Example
+from grounding.evaluation._corpus import Corpus
+from sensors import Scene
+
+WIDTH, TALLEST = 480, 400  # pixels
+MARGIN = 0.08  # around the part of the picture that is shown, as a share of its longer side
+SWATCH = 100  # pixels for each object of a scene that has no positions
+
+Color = tuple[int, int, int]
+Point = tuple[float, float]
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Each ring is labelled too.
+_RINGS: dict[str, Color] = {
+    "meant": (0, 114, 178),
+    "chosen": (213, 94, 0),
+    "landmark": (70, 70, 70),
+}
+_RIGHT: Color = (0, 132, 96)
+_PAPER: Color = (255, 255, 255)
+_TABLE: Color = (238, 236, 231)
+
+
+@dataclass(frozen=True, slots=True)
+class Ring:
+    """Around an object, by index, or around a point where perception found none."""
+
+    label: str
+    at: int | Point
+
+
+def scene_picture(corpus: Corpus, example: Example, rings: Sequence[Ring]) -> bytes:
+    """A JPEG of the example's frame, or of discs that stand for its objects if it has none."""
+    scene = example.scene
+    try:
+        frame = corpus.image(example.scene_id)
+    except InputError:  # given objects need no frame, which may not have been passed on
+        frame = None
+    centres, radii = _places(scene)
+    low, high = _shown_part(scene, frame, centres, radii)
+    scale = float(min(WIDTH / (high - low)[0], TALLEST / (high - low)[1]))
+    width, height = np.maximum(np.round((high - low) * scale), 1).astype(int).tolist()
+    centres, radii = (centres - low) * scale, np.minimum(radii * scale, WIDTH)
+
+    picture: np.ndarray = np.full((height, width, 3), _TABLE, np.uint8)
+    if frame is not None:
+        crop = frame[int(low[1]) : int(high[1]), int(low[0]) : int(high[0])]
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        picture = cv2.resize(crop, (width, height), interpolation=method)
+    for thing, centre, radius in zip(scene.objects, centres, radii, strict=True):
+        if frame is None:
+            paint = thing.rgb or (170, 170, 170)
+            cv2.circle(picture, _pixel(centre), int(radius), paint, -1, cv2.LINE_AA)
+        elif thing.outline is not None:
+            outline = np.round((thing.outline - low) * scale).astype(np.int32)
+            cv2.polylines(picture, [outline], True, _PAPER, 1, cv2.LINE_AA)
+    for ring in rings:
+        if isinstance(ring.at, int):
+            _ring(picture, ring.label, centres[ring.at], radii[ring.at] + 5)
+        else:
+            _ring(picture, ring.label, (np.array(ring.at) - low) * scale, 14)
+    encoded = io.BytesIO()
+    Image.fromarray(picture).save(encoded, "JPEG", quality=85, subsampling=0)
+    return encoded.getvalue()
+
+
+def data_uri(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _places(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    """A circle around each object. Objects with no position stand in a row."""
+    polygons = [polygon for thing in scene.objects if (polygon := thing.polygon) is not None]
+    count = len(scene.objects)
+    if len(polygons) < count:
+        columns = max(3, int(np.ceil(np.sqrt(2 * count))))
+        grid = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
+        return (grid + 0.5) * SWATCH, np.full(count, 0.36 * SWATCH)
+    circles = [cv2.minEnclosingCircle(polygon) for polygon in polygons]
+    centres = np.reshape([centre for centre, _ in circles], (-1, 2))
+    span = max(scene.size) if scene.size else np.ptp(centres, axis=0).max() if count else 0
+    point_radius = 0.022 * (span or SWATCH)
+    radii = [r if len(p) > 1 else point_radius for (_, r), p in zip(circles, polygons, strict=True)]
+    return centres, np.array(radii)
+
+
+def _shown_part(
+    scene: Scene, frame: np.ndarray | None, centres: np.ndarray, radii: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    if frame is not None:
+        size = np.array(frame.shape[1::-1])
+        x, y, width, height = scene.workspace or (0, 0, *size)
+        margin = round(MARGIN * max(width, height) / 2)
+        low = np.clip([x - margin, y - margin], 0, size - 1)
+        return low, np.clip([x + width + margin, y + height + margin], low + 1, size)
+    if not len(centres):
+        return np.zeros(2), np.array([WIDTH, TALLEST / 2])
+    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
+    border = max(MARGIN * (high - low).max(), 1e-6)
+    return low - border, high + border
+
+
+def _ring(picture: np.ndarray, label: str, centre: np.ndarray, radius: float) -> None:
+    color = _RINGS.get(label, _RIGHT)
+    x, y = _pixel(centre)
+    cv2.circle(picture, (x, y), int(radius), _PAPER, 5, cv2.LINE_AA)
+    cv2.circle(picture, (x, y), int(radius), color, 2, cv2.LINE_AA)
+    (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)
+    width, height = width + 8, height + 8
+    # The chosen object's label goes above its ring and the others below, so they seldom collide.
+    top = y - int(radius) - height if label == "chosen" else y + int(radius)
+    top = max(0, min(top, picture.shape[0] - height))
+    left = max(0, min(x - width // 2, picture.shape[1] - width))
+    cv2.rectangle(picture, (left, top), (left + width, top + height), color, -1)
+    origin = left + 4, top + height - 5
+    cv2.putText(picture, label, origin, cv2.FONT_HERSHEY_SIMPLEX, 0.5, _PAPER, 1, cv2.LINE_AA)
+
+
+def _pixel(point: np.ndarray) -> tuple[int, int]:
+    x, y = np.clip(np.round(point), -10 * WIDTH, 10 * WIDTH)
+    return int(x), int(y)

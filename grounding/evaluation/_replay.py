@@ -1,0 +1,63 @@
+"""Answering a recording's utterances again, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from grounding._example import Example
+from grounding.evaluation._outcomes import answers, has_target
+
+if TYPE_CHECKING:
+    from grounding.lexicon import Lexicon
+    from grounding.recording import Recording
+    from grounding.reference import Resolution
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """An utterance and its resolution."""
+
+    id: str | None
+    scene_id: str
+    text: str
+    resolution: Resolution
+    correct: bool | None = None  # None without a target
+    answered: dict[str, Any] | None = None  # the status and ranking given in a live session
+    changed: bool = False
+
+    def to_dict(self, explain: bool = False) -> dict[str, Any]:
+        line = {"id": self.id, "scene": self.scene_id, "text": self.text}
+        then = {"answered": self.answered, "changed": self.changed} if self.answered else {}
+        scored = {} if self.correct is None else {"correct": self.correct}
+        return {**line, **self.resolution.to_dict(explain=explain), **scored, **then}
+
+
+def replay(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Answer]:
+    """What a fixed lexicon answers."""
+    for example, resolution in answers(lexicon, examples, range(len(examples))):
+        meant = [] if example.target is None else [example.scene.objects[example.target].id]
+        correct = bool(meant) and meant == [each.id for each in resolution.ranking[:1]]
+        yield Answer(
+            id=example.utterance.id if example.utterance else None,
+            scene_id=example.scene_id,
+            text=example.text,
+            resolution=resolution,
+            correct=correct if has_target(example) else None,
+        )
+
+
+def replay_session(recording: Recording, lexicon: Lexicon | None) -> Iterator[Answer]:
+    """A live session as it ran, teaching included. `lexicon` replaces its starting lexicon."""
+    from grounding.live import replay_as_run
+
+    for turn in replay_as_run(recording, lexicon):
+        yield Answer(
+            id=turn.utterance.id,
+            scene_id=turn.scene_id,
+            text=turn.text,
+            resolution=turn.resolution,
+            answered=turn.answered,
+            changed=turn.changed,
+        )

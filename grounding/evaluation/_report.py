@@ -1,0 +1,159 @@
+"""The evaluation as one self-contained HTML page."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from grounding.evaluation._breakdowns import breakdowns
+from grounding.evaluation._charts import calibration_chart, curve_chart
+from grounding.evaluation._corpus import Corpus
+from grounding.evaluation._evaluation import Evaluation, Rival
+from grounding.evaluation._fields import field_picture
+from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress
+from grounding.evaluation._pages import write_page
+from grounding.evaluation._pictures import Ring, data_uri, scene_picture
+from grounding.evaluation._sheet import Marks
+from grounding.evaluation._statistics import calibration, compare, summarize
+
+if TYPE_CHECKING:
+    from grounding.lexicon import Lexicon
+
+# Limits that keep the page to a few megabytes. The page says what they left out.
+MOST_FIELDS = 120
+MOST_UNASSOCIATED_WORDS = 200
+CARDS = 12  # of each kind of error
+RIGHT_CARDS = 6
+SIGNIFICANT = 0.05  # the learner's false discovery rate
+
+
+@dataclass(frozen=True, slots=True)
+class _Gallery:
+    kind: str | None  # of error; None for right answers
+    total: int
+    cards: list[tuple[Outcome, str]]
+
+
+def write_report(
+    path: Path,
+    evaluation: Evaluation,
+    *,
+    marks: Marks | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> None:
+    """Run the baselines and the learning curve, draw the pictures, and write the page."""
+    outcomes, seed, corpus = evaluation.outcomes, evaluation.training.seed, evaluation.corpus
+    curves = evaluation.curves(jobs, progress)
+    rivals = [evaluation.rival] if evaluation.rival and outcomes else []
+    rivals += [
+        r for r in evaluation.baselines(jobs) if r.name not in {each.name for each in rivals}
+    ]
+    unknown = Counter(word for each in outcomes if not each.correct for word in set(each.unknown))
+    write_page(
+        path,
+        "report.html",
+        title=corpus.title,
+        corpus=corpus,
+        evaluation=evaluation,
+        summary=evaluation.summary,
+        scenes=len({example.scene_id for example in corpus.examples}),
+        speakers=len({example.speaker for example in corpus.examples} - {None}),
+        rivals=[_against(evaluation, rival) for rival in rivals],
+        curve=data_uri(curve_chart(curves), "image/svg+xml") if curves else None,
+        calibration=(
+            data_uri(calibration_chart(calibration(outcomes)), "image/svg+xml")
+            if outcomes
+            else None
+        ),
+        breakdowns=breakdowns(outcomes, evaluation.by, others=True, seed=seed),
+        galleries=[_gallery(corpus, outcomes, kind, seed) for kind in (None, *ERROR_KINDS)],
+        unknown=sorted(unknown.items(), key=lambda item: (-item[1], item[0]))[:40],
+        marks=marks,
+        **_words(evaluation.lexicon, corpus),
+    )
+
+
+def _against(evaluation: Evaluation, rival: Rival) -> dict[str, Any]:
+    seed = evaluation.training.seed
+    return {
+        "name": rival.name,
+        "note": rival.note,
+        "summary": summarize(rival.outcomes, seed=seed),
+        "test": compare(evaluation.outcomes, rival.outcomes, seed=seed),
+    }
+
+
+def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
+    """The words × groups table, and the fields of the words that this corpus uses most."""
+    words = sorted(lexicon.words.values(), key=lambda each: (-each.count, each.word))
+    associated = sorted((w for w in words if w.group), key=lambda each: each.group or "")
+    others = [each for each in words if not each.group]
+
+    texts = Counter(example.text for example in corpus.examples)
+    uses: Counter[str] = Counter()
+    for text, count in texts.items():
+        uses.update(dict.fromkeys(lexicon.units(text), count))
+    candidates = [word for word, _ in uses.most_common()] or [each.word for each in words]
+    grounded = [word for word in candidates if lexicon.group_of(word)]
+    scenes = list({example.scene_id: example.scene for example in corpus.examples}.values())
+    fields = [
+        {
+            "word": word,
+            "group": lexicon.group_of(word),
+            "picture": data_uri(picture, "image/png"),
+            "clips": _clips(lexicon, word),
+        }
+        for word in sorted(grounded[:MOST_FIELDS], key=lambda each: lexicon.group_of(each) or "")
+        if (picture := field_picture(lexicon, word, scenes))
+    ]
+    return {
+        "groups": list(dict.fromkeys(group for each in words for group in each.p)),
+        "associated": associated,
+        "unassociated": others[:MOST_UNASSOCIATED_WORDS],
+        "unassociated_total": len(others),
+        "significant": SIGNIFICANT,
+        "fields": fields,
+        "fields_total": len(grounded),
+    }
+
+
+def _clips(lexicon: Lexicon, word: str) -> list[str]:
+    if lexicon.sounds is None:
+        return []
+    from grounding.speech import clips
+
+    return [data_uri(clip, "audio/wav") for clip in clips(lexicon, word)]
+
+
+def _gallery(corpus: Corpus, outcomes: Sequence[Outcome], kind: str | None, seed: int) -> _Gallery:
+    """A random sample, so that the gallery flatters nobody."""
+    members = [outcome for outcome in outcomes if outcome.error == kind]
+    drawn = np.random.default_rng(seed).permutation(len(members))[: CARDS if kind else RIGHT_CARDS]
+    cards = [
+        (each, data_uri(scene_picture(corpus, each.example, _rings(each)), "image/jpeg"))
+        for each in (members[i] for i in sorted(drawn))
+    ]
+    return _Gallery(kind, len(members), cards)
+
+
+def _rings(outcome: Outcome) -> list[Ring]:
+    example, said = outcome.example, outcome.example.utterance
+    rings = []
+    if outcome.correct and outcome.chosen is not None:
+        return [Ring("right", outcome.chosen)]
+    for label, index, pointed in (
+        ("landmark", example.landmark, said and said.landmark),
+        ("chosen", outcome.chosen, None),
+        ("meant", example.target, said and said.target),
+    ):
+        if index is not None:
+            rings.append(Ring(label, index))
+        elif pointed and pointed.point:
+            rings.append(Ring(label, pointed.point))
+    return rings
