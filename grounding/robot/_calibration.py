@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from grounding._errors import InputError
 from grounding.robot._markers import find_markers
 
-# Points are too nearly in a line below this. The corners of a 20:1 rectangle score about 0.07.
+# Points are too nearly in a line below this. The corners of a 10:1 rectangle score 0.05.
 _LEAST_SPREAD = 0.03
 _SOUND_COUNT = 8  # points; with fewer, the estimated error can be out by a factor of two or more
 

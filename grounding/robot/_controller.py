@@ -48,7 +48,7 @@ class Controller(ABC):
 
     @abstractmethod
     def halt(self) -> None:
-        """Stop, and make the controller forget what it has queued. Raises a Fault if unconfirmed."""
+        """Stop, and make the controller drop its queue. Raises a Fault if unconfirmed."""
 
     @abstractmethod
     def recover(self) -> None:

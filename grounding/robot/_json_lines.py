@@ -30,6 +30,7 @@ class JsonLines(Controller):
             raise self._unanswered() from None
 
     def recover(self) -> None:
+        self.halt()  # which also gets past any alarms that are still on their way
         self.perform([_command(_RECOVER_ID, "recover")])
 
     def _send(self, line: str) -> None:

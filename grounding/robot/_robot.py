@@ -179,15 +179,18 @@ class Robot:
                 pass
 
     def _take_turn(self) -> None:
-        if self._state.must_halt:
+        with self._locked() as state:
+            must_halt, action = state.must_halt, state.under_way
+            state.is_recovering = recovering = state.must_recover and not must_halt
+        if must_halt:
             self._controller.halt()
             self._state.must_halt = False
-        elif self._state.must_recover:
+        elif recovering:
             self._controller.recover()
             with self._locked() as state:
                 self._checkpoint()
                 state.recovered()
-        elif action := self._state.under_way:
+        elif action:
             self._carry_out(action)
         self._hear_report()
 

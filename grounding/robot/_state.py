@@ -19,6 +19,7 @@ class RobotState:
         self.armed = False
         self.must_halt = False  # the controller may hold motion that nobody wants any more
         self.must_recover = False
+        self.is_recovering = False  # the controller has been told to
         self.has_moved = False
         self.under_way: Action | None = None
         self.last: Action | None = None
@@ -85,7 +86,7 @@ class RobotState:
             self.add(replace(action, outcome=outcome, reason=reason))
 
     def recovered(self) -> None:
-        self.must_recover = self.has_moved = False
+        self.must_recover = self.is_recovering = self.has_moved = False
         self._incident, self._link = None, self._connecting
 
     def reported_idle(self) -> None:
@@ -97,7 +98,9 @@ class RobotState:
         self._abandon("failed", self._link.message)
 
     def faulted(self, trouble: Status) -> None:
-        was_moving, was_recovering = self.under_way, self.must_recover
+        if self.must_recover and not (self.is_recovering or self.must_halt):
+            return  # the trouble that the user has just asked to clear
+        was_moving, was_recovering = self.under_way, self.is_recovering
         self._abandon("failed", trouble.message)
         if was_recovering and self._incident:
             self._incident = replace(self._incident, message=f"Not recovered. {trouble.message}")
@@ -132,8 +135,8 @@ class RobotState:
             self._incident = incident
 
     def _abandon(self, outcome: Outcome, reason: str) -> None:
-        if self.under_way or self.must_recover:
+        if self.under_way or self.is_recovering:
             self.must_halt = True
-        self.must_recover = self._is_idle = False
+        self.must_recover = self.is_recovering = self._is_idle = False
         self.set_armed(False)
         self.finished(outcome, reason)

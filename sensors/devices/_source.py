@@ -65,7 +65,7 @@ class Feed:
         self.remark = ""  # shown while all is well
 
     def pictures(self, closed: Event) -> Pictures:
-        """Connect and yield RGB pictures as they fall due. Raises DeviceLost; returns at the end."""
+        """Connect, and yield RGB pictures as they fall due, to the end or to DeviceLost."""
         raise NotImplementedError
 
     def step(self, by: int) -> None:
