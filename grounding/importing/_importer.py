@@ -21,7 +21,7 @@ from grounding.importing._subtitles import read_subtitles
 from grounding.importing._table import read_table
 from grounding.importing._timeline import frames_spoken_of, spaced
 from grounding.recording import Recording, Writer
-from grounding.recording._storage import writing_to
+from grounding.recording._storage import LOCK, writing_to
 from sensors._setup import checked_rectangle
 from sensors.devices import video_frames
 
@@ -138,6 +138,7 @@ def _new_folder(path: Path) -> Iterator[Path]:
         with writing_to(path):
             if place.exists():
                 place.rmdir()
+            (draft / LOCK).unlink(missing_ok=True)
             draft.rename(place)
     except InputError as error:
         raise InputError(str(error).replace(str(draft), str(path))) from error

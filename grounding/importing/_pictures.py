@@ -30,6 +30,7 @@ class Pictures:
             raise InputError(f"{source}: there are no images in this folder")
         names = [file.relative_to(self.folder) for file in files]
         stems = Counter(name.with_suffix("") for name in names)
+        self._subfolders = {part for name in names for part in _parts(name.parent.as_posix())}
         self.files: dict[str, Path] = {}
         self._exact: dict[str, str] = {}
         self._endings: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -62,13 +63,12 @@ class Pictures:
         if len(scenes) > 1:
             files = " or ".join(str(self.files[scene]) for scene in scenes[:3])
             raise InputError(f'"{name}" could be {files}')
-        found = _parts(self.files[scenes[0]].absolute().as_posix())
-        if (
-            len(parts) > 1
-            and parts[-2] != found[-2]
-            and self.files[scenes[0]].parent != self.folder
+        # But day2/1.png is not day1/1.png, nor the 1.png that lies beside the folder day2.
+        file = self.files[scenes[0]]
+        if parts[-2:-1] not in ((), _parts(file.absolute().parent.name)) and (
+            file.parent != self.folder or parts[-2] in self._subfolders
         ):
-            raise UnknownPicture(f'no image "{name}" in {self.folder}')  # day2/1.png is not day1's
+            raise UnknownPicture(f'no image "{name}" in {self.folder}')
         return scenes[0]
 
     def suggestion(self, name: str) -> str:
@@ -97,4 +97,4 @@ def _counting_order(path: Path) -> tuple[list[str | int], str]:
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    return PurePosixPath(unicodedata.normalize("NFC", name).casefold().replace("\\", "/")).parts
+    return PurePosixPath(unicodedata.normalize("NFKC", name).casefold().replace("\\", "/")).parts

@@ -14,6 +14,7 @@ from grounding._errors import InputError
 from grounding.importing._remark import read_text
 
 MAX_TITLE_ROWS = 50  # how far down the header is looked for
+MAX_CELLS = 3_000_000  # of a workbook's sheet, each of which is held in memory
 
 Row = tuple[int, list[str]]
 HeaderScore = Callable[[list[str]], int]  # 0 for a row that cannot be the header
@@ -64,6 +65,11 @@ def read_workbook(path: Path, score: HeaderScore, name: str | None) -> Sheet | N
     found = {}
     for sheet in values.worksheets:
         if sheet.title == name or (name is None and sheet.sheet_state == "visible"):
+            if sheet.max_row * sheet.max_column > MAX_CELLS:
+                raise InputError(
+                    f'{path}: sheet "{sheet.title}" spans {sheet.dimensions}, over the limit of '
+                    f"{MAX_CELLS:,} cells; delete its unused rows and columns, or save it as CSV"
+                )
             header = _header(_cells(sheet), score)
             if score(header[1]):
                 found[sheet.title] = header

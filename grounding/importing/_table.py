@@ -43,6 +43,7 @@ _SECONDS_IN = {
     "min": 60.0,
 }
 _UNIT = re.compile(rf"(.+?) (?:in )?({'|'.join(_SECONDS_IN)}|px|pixels)")
+_NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-")  # as R, pandas and people mark a gap
 _RESERVED = ("scene", "original", "self")  # an unknown column cannot be kept under these keys
 
 
@@ -61,18 +62,24 @@ def read_table(path: Path, *, sheet: str | None = None, decimal: str | None = No
     numeric = [i for name, i in columns.items() if name in ("time", "end", *_COORDINATES)]
     marks = decimal_marks(cells[i] for _, cells in table.rows for i in numeric if i < len(cells))
     decimal = decimal or (marks.pop() if len(marks) == 1 else None)
-    remarks = []
+    remarks, ids = [], set()
     for line, cells in table.rows:
         place = f"{table.place} {line}"
         try:
             remarks.append(_Row(table, columns, cells, decimal).remark(place))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
+        if (id := remarks[-1].fields.get("id", line)) in ids:
+            raise InputError(
+                f'{place}: the id "{id}" is given twice; if the column is not for utterances, '
+                "rename it"
+            )
+        ids.add(id)
     return remarks
 
 
 def _name_and_unit(heading: str) -> tuple[str, str | None]:
-    """ "Start_time (ms)" is ("start time", "ms")."""
+    """The heading Start_time (ms) gives "start time" and "ms"."""
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
     match = _UNIT.fullmatch(words)
     return (match[1], match[2]) if match else (words, None)
@@ -147,7 +154,7 @@ class _Row:
         return kept
 
     def _read(self, column: str, parse: Callable[[str, str | None], float]) -> float | None:
-        if (cell := self._cell(column)) is None:
+        if (cell := self._cell(column)) is None or cell.lower() in _NO_NUMBER:
             return None
         heading = self.headings[self.columns[column]]
         try:

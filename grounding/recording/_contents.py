@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -141,7 +142,11 @@ class Contents:
                 f"{self.folder}: not a recording: no {HEADER}; `grounding import` makes one"
             )
         path = self._own_file(HEADER, report)
-        return (path and read_document(path, Header, report)) or Header(format=FORMAT)
+        header = (path and read_document(path, Header, report)) or Header(format=FORMAT)
+        if not re.fullmatch(r"[a-z]{2,3}([-_].+)?", header.language):
+            cause = f'the language "{header.language}" is no code like en, and is taken as unknown'
+            report(Problem(self.folder / HEADER, None, cause, error=False))
+        return header
 
     def _lines(self, name: str, kind: type[R], report: Report) -> Iterator[tuple[int, R]]:
         if not os.path.lexists(self.folder / name):

@@ -154,7 +154,8 @@ def read_lines(path: Path, kind: type[R], report: Report) -> Iterator[tuple[int,
         try:
             record = build(kind, decode(raw))
         except InputError as error:
-            hint = "; a record takes exactly one line" if raw.strip() in (b"{", b"[") else ""
+            spread = raw.strip() in (b"{", b"[") or str(error).endswith("Extra data")
+            hint = "; write each record on a line of its own, with no comma after" if spread else ""
             report(Problem(path, number, f"{error}{hint}"))
         else:
             yield number, record
@@ -180,4 +181,6 @@ def read_document(path: Path, kind: type[R], report: Report) -> R | None:
 def _whole_file(path: Path) -> Any:
     if path.stat().st_size > MAX_LINE_BYTES:
         raise _Broken(f"larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
-    return decode(path.read_bytes())
+    if is_blank(raw := path.read_bytes()):
+        raise _Broken("the file is empty")
+    return decode(raw)

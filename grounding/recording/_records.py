@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from pathlib import PureWindowsPath
@@ -66,8 +68,24 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _without_point(value: Any) -> Any:
+    """Data frames write the id 14 as 14.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _language_tag(tag: str) -> str:
+    tag = unicodedata.normalize("NFKC", tag)
+    if not re.fullmatch(r"[^\W\d_]+([-_ ]\w+)*", tag):
+        raise ValueError("expected a code such as en, de, pt-BR or und")
+    return re.sub(r"^[^-_]+", lambda primary: primary[0].lower(), tag)
+
+
 Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=1_000),
+    BeforeValidator(_without_point),
+]
 RelativePath = Annotated[Name, AfterValidator(_relative_path)]
 Point = tuple[Number, Number]
 Pixels = Annotated[int, Field(gt=0, le=MAX_MAGNITUDE)]
@@ -133,7 +151,7 @@ class Header(Record):
 
     format: Annotated[int, Field(ge=1)]
     title: str | None = None
-    language: Name = "en"
+    language: Annotated[Name, AfterValidator(_language_tag)] = "en"
     listener: Annotated[Listener, BeforeValidator(_lower)] = "beside"
     workspace: Workspace | None = None
     setup: RelativePath | None = None
