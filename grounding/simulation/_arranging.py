@@ -64,12 +64,12 @@ def arrange_twins(rng: Generator, look: Look, relation: str) -> list[Block] | No
         length = rng.uniform(shortest, longest) * min(look.resolution)
         return length * np.array([np.cos(angle), -np.sin(angle)])
 
-    apart = step(heading + side, 0.4, 0.75)
+    reach, apart = rng.uniform(0.2, 0.38), step(heading + side, 0.4, 0.75)
     places = np.array(
         [
-            step(heading, 0.2, 0.4),
+            step(heading, reach, reach),
             (0, 0),
-            step(heading + pick(rng, (180, -side)), 0.2, 0.4),
+            step(heading + pick(rng, (180, -side)), 0.9 * reach, 1.1 * reach),
             apart,
             apart + step(heading, 0.2, 0.4),
         ]
