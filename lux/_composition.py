@@ -12,10 +12,9 @@ from lux._boxes import OUTWARD, Boxes
 from lux._colors import SPANS, hue_difference
 from lux._vocabulary import Phrase, Step
 
-_WORD_RIDGE = 0.7  # in labels: a word seen this often gets half of its own effect
+_WORD_RIDGE = 1.5  # in labels: a word seen this often gets half of its own effect
 _SHARED_RIDGE = 0.1  # in labels; only keeps a small lexicon's regression well posed
 _MARGIN = 10.0  # percent: a threshold further outside the range than this was never observed
-_DOUBT = 0.7  # the share of the regression's error that is added to each threshold's spread
 _SHAPE = 4.0  # of a composed threshold's Gamma, where the box has room for it
 _NARROWEST = 6.0  # degrees or percent between a composed box's mean thresholds
 _VERY = 0.6  # how far "very" repeats a modifier, in a lexicon that has no label with it
@@ -53,7 +52,7 @@ class Composer:
         for step in phrase.steps:
             strength = 1.0 if step.degree is None else step.degree * self._very
             summary = summary + strength * self._change(summary, step)
-        doubt = _DOUBT * self._error[:, :2]
+        doubt = self._error[:, :2].copy()
         doubt[0] = doubt[0, 0]  # both hue thresholds move with the hue's middle
         return _box(summary, doubt)
 
@@ -86,7 +85,7 @@ class Composer:
             again = (step.degree or 0) * self._change(self._summaries[head], step)[1:, :2]
             agreement += (again * (self._summaries[label] - self._summaries[head])[1:, :2]).sum()
             size += (again**2).sum()
-        return agreement / size if size else _VERY
+        return min(agreement / size, 1.0) if size else _VERY  # more overshoots on a dark head
 
 
 def _summarise(boxes: Boxes) -> np.ndarray:

@@ -42,6 +42,7 @@ MODIFIERS = frozenset(
     {
         "pale",
         "drab",
+        "dirty",
         "muddy",
         "murky",
         "stormy",

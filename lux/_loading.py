@@ -1,17 +1,22 @@
-"""Finding a colour model by name or path."""
+"""Finding a colour model by name or path, and colour-naming data by path."""
 
 import os
 from functools import cache
 from pathlib import Path
 
+from lux._csv import read_csv
 from lux._errors import InputError
 from lux._model import ColorModel
 from lux._parameters import read_parameters
+from lux._release import INDEX, read_release_parameters, read_release_responses
+from lux._responses import Responses
 
 SHIPPED = ("lux", "paper", "best")
 
+PathLike = str | os.PathLike[str]
 
-def load(name: str | os.PathLike[str] = "lux") -> ColorModel:
+
+def load(name: PathLike = "lux") -> ColorModel:
     """A shipped model ("lux", "paper" or "best"), or the one in a file.
 
     The file comes from `grounding lux fit`, or is the original release's lux.xml or JSON.
@@ -21,7 +26,21 @@ def load(name: str | os.PathLike[str] = "lux") -> ColorModel:
     path = Path(name)
     if not path.is_file():
         raise InputError(f"{path}: no such file, and not one of the models {', '.join(SHIPPED)}")
-    return ColorModel(read_parameters(path))
+    released = path.suffix.lower() in (".xml", ".json")
+    return ColorModel(read_release_parameters(path) if released else read_parameters(path))
+
+
+def read_responses(data: PathLike, split: str) -> Responses:
+    """A whole CSV file, or one split of a folder: the release's, or one with SPLIT.csv(.gz)."""
+    path = Path(data)
+    if not path.is_dir():
+        return read_csv(path)
+    if (path / INDEX).is_file():
+        return read_release_responses(path, split)
+    for table in (path / f"{split}.csv", path / f"{split}.csv.gz"):
+        if table.is_file():
+            return read_csv(table)
+    raise InputError(f"{path}: holds no {split}.csv, {split}.csv.gz or {INDEX}")
 
 
 @cache

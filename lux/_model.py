@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lux._boxes import Boxes
-from lux._colors import as_rgb, rgb_to_hsv
+from lux._colors import DIMENSIONS, as_rgb, rgb_to_hsv
 from lux._composition import Composer
 from lux._context import distinction, including
 from lux._errors import InputError
@@ -23,6 +23,7 @@ _ROWS = 64  # colours whose rows of applicabilities stay in the processor's cach
 # The power of availability in choosing a description. At 1 a common word wins even where it
 # barely distinguishes; at 0 the choice is as likely "hospital green" as "green".
 _PLAINNESS = 0.2
+_CONVERGED = 1.2  # the customary bound on the Gelman-Rubin statistic
 
 
 class _Meanings:
@@ -78,6 +79,43 @@ class ColorModel:
     def availability(self) -> np.ndarray:
         """How often each label is said when it is true."""
         return self._parameters.availability
+
+    @property
+    def parameter_count(self) -> int:
+        """The number of fitted values that the speaker uses."""
+        network = self._parameters.network
+        meanings = sum(layer.size for layer in network.layers) if network else 18 * len(self.labels)
+        return meanings + len(self.labels)
+
+    @property
+    def unconverged(self) -> dict[str, float]:
+        """Labels whose chains disagreed in the paper's fit, with their Gelman-Rubin statistic."""
+        r_hat = self._parameters.r_hat
+        if r_hat is None:
+            return {}
+        return {
+            self.labels[k]: float(r_hat[k]) for k in np.argsort(-r_hat) if r_hat[k] > _CONVERGED
+        }
+
+    def thresholds(self, description: str) -> dict[str, dict[str, dict[str, float]]]:
+        """The description's box, as `[dimension]["lower" or "upper"]["edge", "shape" or "scale"]`.
+
+        The paper's fit adds each one's posterior deviation: "edge_sd", "shape_sd", "scale_sd".
+        """
+        phrase = self._phrase(description)
+        box, spreads = self._box(phrase), self._parameters.spreads
+        names = ["edge", "shape", "scale"]
+        values = np.stack([box.edges[0], box.shapes[0], box.scales[0]], axis=2)
+        if spreads is not None and not phrase.steps and phrase not in self._heard:
+            names += [f"{name}_sd" for name in names]
+            values = np.concatenate([values, spreads[phrase.head]], axis=2)
+        return {
+            dimension: {
+                "lower": dict(zip(names, lower, strict=True)),
+                "upper": dict(zip(names, upper, strict=True)),
+            }
+            for dimension, (lower, upper) in zip(DIMENSIONS, values.tolist(), strict=True)
+        }
 
     def knows(self, description: str) -> bool:
         """Whether this is a label, another spelling of one, or composed of labels and modifiers."""

@@ -47,13 +47,6 @@ class Parameters:
         if (boxes.edges[..., 0] > boxes.edges[..., 1]).any():
             raise ValueError("a lower edge lies above its upper edge")
 
-    @property
-    def count(self) -> int:
-        """The number of fitted values that the speaker uses, for the AIC."""
-        if self.network:
-            return sum(layer.size for layer in self.network.layers) + len(self.labels)
-        return 19 * len(self.labels)
-
 
 def check_destination(path: Path) -> None:
     """Refuse a path that `write_parameters` could not use, before a long fit and not after."""
@@ -70,16 +63,16 @@ def write_parameters(parameters: Parameters, path: Path) -> None:
             arrays[name] = np.asarray(getattr(parameters, name))
     for index, layer in enumerate(parameters.network.layers if parameters.network else ()):
         arrays[f"layer_{index}"] = layer
-    draft = path.with_name(f".{os.getpid()}-{path.name}")
+    draft = path.with_name(f".{os.getpid()}-{path.stem}.npz")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        np.savez_compressed(draft.with_suffix(".npz"), format=FORMAT, **arrays)
-        draft.with_suffix(".npz").replace(path)
+        np.savez_compressed(draft, format=FORMAT, **arrays)
+        draft.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
     finally:
-        if draft.with_suffix(".npz").exists():
-            draft.with_suffix(".npz").unlink()
+        if draft.exists():
+            draft.unlink()
 
 
 def read_parameters(path: Path) -> Parameters:

@@ -28,6 +28,12 @@ class Responses:
         """How often each label was said."""
         return np.bincount(self.said, minlength=len(self.labels))
 
+    @cached_property
+    def hue_start(self) -> np.ndarray:
+        """Where the paper cuts each label's hue circle: at −180 for reds, which wrap, else at 0."""
+        redness = np.bincount(self.said, np.cos(np.radians(self.hsv[:, 0])), len(self.labels))
+        return np.where(redness > 0, -180.0, 0.0)
+
     def histograms(self, dimension: int, bins: int) -> np.ndarray:
         """Each label's counts along one HSV dimension: labels × bins."""
         cells = self.said * bins + bin_of(self.hsv[:, dimension], dimension, bins)

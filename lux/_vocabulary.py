@@ -12,6 +12,7 @@ from lux._english import DEGREES, MODIFIER_SYNONYMS, MODIFIERS, NOT_COLORS, SPEL
 Words = tuple[str, ...]
 
 _ATTESTED = 2  # labels that must use a word as a modifier, or as a head, before it counts as one
+_VERSATILE = 8  # labels that a modifier must have before it applies to any label at all
 _MOST_WORDS = 7  # "very very dark slightly dusty greenish blue"
 _APPROXIMATE = "-ish"  # the modifier that turns "green" into "greenish"
 _SEPARATORS = re.compile(r"[\s_/\-‐-―]+")
@@ -67,6 +68,7 @@ class Vocabulary:
             for word in _attested(firsts) - DEGREES.keys()
             if (word,) not in self._labels and word not in self._suffixed
         }
+        self._versatile = {word for word in self._modifiers if firsts[word] >= _VERSATILE}
         self.parse = lru_cache(maxsize=8192)(self._parse)
 
     def derivations(self) -> Iterator[tuple[int, int, Step]]:
@@ -104,13 +106,16 @@ class Vocabulary:
     def _step(self, first: Words, rest: Words) -> Step | None:
         word = " ".join(first)
         if word in self._modifiers:
-            return Step(word)
+            # "Dark coffee" is a colour, but "hot coffee" is a drink.
+            return Step(word) if word in self._versatile or rest[-1] in self._heads else None
         if word in DEGREES:
             modifier = next((w for w in rest if w not in DEGREES), "")
             return Step(modifier, degree=DEGREES[word]) if modifier in self._modifiers else None
+        if word in rest:
+            return None  # "green, dark green" is said twice over
         if word in self._suffixed:
             step = Step(word, self._suffixed[word], suffixed=True)
-        elif first in self._colors:
+        elif first in self._colors and rest[0] not in self._modifiers:
             step = Step(word, self._colors[first])
         else:
             return None

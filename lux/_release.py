@@ -1,0 +1,120 @@
+"""Reading McMahan and Stone's release: its folder of responses and its parameter files."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from lux._boxes import Boxes
+from lux._colors import DIMENSIONS, SPANS, hsv_to_rgb
+from lux._errors import InputError
+from lux._parameters import Parameters
+from lux._responses import Responses
+from lux._vocabulary import tidy_label
+
+INDEX = "corpusindex.txt"
+
+
+def read_release_responses(folder: Path, split: str) -> Responses:
+    """The index has `label,stem` lines, and data/ has each stem's colours as HSV from 0 to 1."""
+    colors: dict[str, list[np.ndarray]] = {}
+    for number, line in _lines(folder / INDEX):
+        label, _, stem = (part.strip() for part in line.rpartition(","))
+        if not label or Path(stem).name != stem:
+            raise InputError(f"{folder / INDEX}, line {number}: expected a label and a file's stem")
+        base = folder / "data" / stem
+        if split == "train":
+            columns = [_fractions(Path(f"{base}.{letter}_train"), 1) for letter in "hsv"]
+            if len(set(map(len, columns))) > 1:
+                raise InputError(f"{base}: its h, s and v files differ in length")
+        else:
+            columns = [_fractions(Path(f"{base}.{split}"), 3)]
+        colors.setdefault(tidy_label(label), []).extend(hsv_to_rgb(np.hstack(columns) * SPANS))
+    colors = {label: rgb for label, rgb in colors.items() if rgb}
+    if not colors:
+        raise InputError(f"{folder}: holds no {split} responses")
+    said = np.repeat(np.arange(len(colors)), [len(rgb) for rgb in colors.values()])
+    return Responses(tuple(colors), said, np.vstack(list(colors.values())))
+
+
+def read_release_parameters(path: Path) -> Parameters:
+    """lux.xml, which also has each parameter's deviation, or the JSON file."""
+    try:
+        return (_from_xml if path.suffix.lower() == ".xml" else _from_json)(path)
+    except KeyError as error:
+        raise InputError(f"{path}: not the release's parameters: {error} is missing") from error
+    except (ValueError, TypeError, RecursionError, ElementTree.ParseError) as error:
+        raise InputError(f"{path}: not the release's parameters: {error}") from error
+
+
+def _from_json(path: Path) -> Parameters:
+    components = json.loads(path.read_text(encoding="utf-8-sig"))["components"]
+    entries = [{"name": component["name"], **component["parameters"]} for component in components]
+    return _assemble(entries, _table([entry["parameters"] for entry in entries]))
+
+
+def _from_xml(path: Path) -> Parameters:
+    labels = ElementTree.parse(path).findall("label")
+    means, spreads = (
+        _table(
+            [
+                [
+                    {e.tag: e.attrib[kind] for e in label.iterfind(f"{name}/*")}
+                    for name in DIMENSIONS
+                ]
+                for label in labels
+            ]
+        )
+        for kind in ("value", "stdev")
+    )
+    return _assemble([label.attrib for label in labels], means, spreads)
+
+
+def _table(labels: list[list[dict[str, Any]]]) -> np.ndarray:
+    """K×3×2×(edge, shape, scale)."""
+    values = [
+        float(dimension[name + side])
+        for dimensions in labels
+        for dimension in dimensions
+        for side in ("lower", "upper")
+        for name in ("mu", "shape", "scale")
+    ]
+    return np.reshape(values, (len(labels), 3, 2, 3))
+
+
+def _assemble(
+    entries: list[Mapping[str, Any]], means: np.ndarray, spreads: np.ndarray | None = None
+) -> Parameters:
+    wraps = [str(entry["hue_adjust"]).strip().lower() in ("true", "1") for entry in entries]
+    return Parameters(
+        labels=tuple(str(entry["name"]) for entry in entries),
+        availability=np.array([float(entry["availability"]) for entry in entries]),
+        boxes=Boxes(means[..., 0], means[..., 1], means[..., 2], np.where(wraps, -180.0, 0.0)),
+        spreads=spreads,
+    )
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _fractions(path: Path, width: int) -> np.ndarray:
+    rows = []
+    for number, line in _lines(path):
+        try:
+            row = [float(cell) for cell in line.split(",")]
+        except ValueError:
+            row = []
+        if len(row) != width or not all(0 <= value <= 1 for value in row):
+            raise InputError(f"{path}, line {number}: expected {width} number(s) from 0 to 1")
+        rows.append(row)
+    return np.reshape(rows, (-1, width))
