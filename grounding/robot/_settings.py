@@ -112,6 +112,11 @@ class RobotSettings(_Table):
             "G4 P0.01",  # `ok` only means accepted, except after a pause
         )
 
+    @field_validator("protocol", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: object) -> str:
+        return str(name).lower()
+
     @field_validator("format")
     @classmethod
     def _known_format(cls, version: int) -> int:

@@ -14,7 +14,13 @@ from sensors._errors import InputError
 from sensors._image import read_image
 from sensors.devices._source import Feed, Pictures, Timing
 from sensors.devices._status import DeviceLost
-from sensors.devices._video import current_picture, frame_times, open_ffmpeg, open_video
+from sensors.devices._video import (
+    current_picture,
+    frame_times,
+    open_ffmpeg,
+    open_video,
+    quieten_opencv,
+)
 
 _WARM_UP = 0.7  # s; a webcam's first frames are dark or green while its exposure settles
 _CAUGHT_UP = 0.008  # s; a frame that took this long to come was waited for, not in a backlog
@@ -54,6 +60,7 @@ class CameraFeed(Feed):
         raise DeviceLost(f"Lost {self.name}. Plug it in again; it will be picked up.")
 
     def _open(self) -> cv2.VideoCapture:
+        quieten_opencv()
         backend = cv2.CAP_ANY
         if sys.platform == "linux":
             backend = cv2.CAP_V4L2

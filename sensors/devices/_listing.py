@@ -8,12 +8,15 @@ from typing import Any
 import cv2
 from serial.tools.list_ports import comports
 
+from sensors.devices._video import quieten_opencv
+
 _LINUX_CAMERAS = Path("/sys/class/video4linux")
 _MOST_CAMERAS = 8  # indices tried where the system keeps no list that we can read
 
 
 def list_cameras() -> list[dict[str, Any]]:
     """For each camera: the `source` to type, its `name`, picture `size` and any `problem`."""
+    quieten_opencv()
     if sys.platform == "linux":
         return _linux_cameras()
     cameras: list[dict[str, Any]] = []

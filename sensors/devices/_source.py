@@ -18,6 +18,7 @@ from sensors.devices._status import DeviceLost, Status
 Pictures = Generator[np.ndarray, None, None]
 
 _RATE_WINDOW = 2.0  # s over which the frame rate is measured
+_LONGEST_BACK_OFF = 8  # times the retry time; a struggling network camera is not hammered
 _REPEAT_PAUSE = 0.005  # s; a dead camera can repeat its last frame as fast as it is asked
 
 
@@ -180,7 +181,9 @@ class FrameSource:
         self.close()
 
     def _drain(self) -> None:
+        pause = self._timing.retry
         while not self._closed.is_set():
+            before = self._frame
             try:
                 self._follow_connection()
                 self._trouble = Status("ended", f"{self.name} has ended.")
@@ -189,7 +192,10 @@ class FrameSource:
                 self._trouble = lost.status
             except Exception as error:  # a dead thread would leave an old picture looking well
                 self._trouble = Status("disconnected", f"{self.name} failed: {error}")
-            self._closed.wait(self._timing.retry)
+            if self._frame is not before or self.kind != "stream":
+                pause = self._timing.retry
+            self._closed.wait(pause)
+            pause = min(2 * pause, _LONGEST_BACK_OFF * self._timing.retry)
 
     def _follow_connection(self) -> None:
         with closing(self._feed.pictures(self._closed)) as pictures:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,13 +13,21 @@ from sensors._errors import InputError
 _ASSUMED_FPS = 25.0  # FFmpeg's own guess for a file that states no rate
 _TIME_SLACK = 1e-3  # s; containers round their times to a millisecond
 _WHOLE_SHARE = 0.8  # declared lengths are rough, so only a clear shortfall counts as damage
+_ERRORS_ONLY = 2  # OpenCV's log level
 _TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg "plays" a .txt file as a terminal would
+
+
+def quieten_opencv() -> None:
+    """Its warnings would come with each attempt to reconnect, and FFmpeg's can quote a password."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        logging: Any = getattr(cv2.utils, "logging", cv2)  # its home differs between versions
+        logging.setLogLevel(_ERRORS_ONLY)
 
 
 def open_ffmpeg(address: str, parameters: Sequence[int] = ()) -> cv2.VideoCapture:
     """Open a file or stream with the back end that takes timeouts and gives real times."""
-    # FFmpeg's own complaints can quote an address, and with it a password.
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    quieten_opencv()
     capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, list(parameters))
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture

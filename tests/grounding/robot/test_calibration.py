@@ -70,7 +70,7 @@ def test_a_miswritten_point_is_quoted(text):
 
 @pytest.fixture(scope="module")
 def photo(tmp_path_factory):
-    """The printable sheet, laid on the table with marker n at (50 + 100 (n % 3), 250 − 100 (n // 3))."""
+    """The printable sheet, laid on the table as MARKERS says."""
     path = tmp_path_factory.mktemp("markers") / "sheet.png"
     marker_sheet(path)
     sheet = cv2.resize(read_image(path), (450, 600), interpolation=cv2.INTER_AREA)
