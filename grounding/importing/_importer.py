@@ -4,7 +4,8 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
+from itertools import compress
+from pathlib import Path, PureWindowsPath
 from uuid import uuid4
 
 import numpy as np
@@ -71,6 +72,8 @@ def import_recording(
         if misplaced:
             raise InputError(f"{source}: {option} needs {needs}")
     remarks = _read_remarks(options, bag, warn)
+    if not stills:
+        remarks = _remarks_about(source, remarks, warn)
     pictures = Pictures(source) if stills else None
     with _new_folder(output) as draft:
         recording = Recording.create(
@@ -90,6 +93,7 @@ def import_recording(
                 scenes = _add_frames(writer, source, frames, remarks, options, progress)
             for remark, scene in zip(remarks, scenes, strict=True):
                 _add_remark(writer, remark, scene, options, draft)
+        _warn_of_stray_points(recording, remarks, warn)
     return Recording.open(output)
 
 
@@ -122,6 +126,35 @@ def _read_remarks(options: Options, bag: Bag | None, warn: Warn) -> list[Remark]
         return round(time - origin + options.offset, 6)
 
     return [replace(each, start=shifted(each.start), end=shifted(each.end)) for each in remarks]
+
+
+def _remarks_about(source: Path, remarks: list[Remark], warn: Warn) -> list[Remark]:
+    """One table may serve several videos, and name each row's."""
+    names = [PureWindowsPath((remark.image or "").casefold()) for remark in remarks]
+    ours = [source.stem.casefold() in (name.stem, name.name) for name in names]
+    of_others = source.suffix and all(name.suffix == source.suffix.lower() for name in names)
+    if not any(ours):
+        if remarks and of_others:
+            raise InputError(f"{remarks[0].place}: it is of {remarks[0].image}, not {source.name}")
+        return remarks
+    if not all(ours):
+        place = remarks[ours.index(False)].place
+        warn(f"{place}: not of {source.name}; {ours.count(False)} such row(s) are left out")
+    return list(compress(remarks, ours))
+
+
+def _warn_of_stray_points(recording: Recording, remarks: list[Remark], warn: Warn) -> None:
+    points = [
+        (remark.place, target.point, recording.scenes[said.scene].size or (0, 0))
+        for remark, said in zip(remarks, recording.utterances, strict=True)
+        for target in (said.target, said.landmark)
+        if target and target.point
+    ]
+    outside = [place for place, (x, y), (w, h) in points if not (0 <= x <= w and 0 <= y <= h)]
+    if outside:
+        warn(f"{outside[0]}: the point is outside the image; {len(outside)} point(s) are")
+    elif points and all(max(point) <= 1 for _, point, _ in points):
+        warn(f"{points[0][0]}: x and y seem to run from 0 to 1; they are read as pixels")
 
 
 @contextmanager
@@ -218,6 +251,12 @@ def _checked_size(rgb: np.ndarray, file: Path, options: Options) -> tuple[int, i
 def _add_remark(writer: Writer, remark: Remark, scene: str, options: Options, draft: Path) -> None:
     fields = {"time": remark.start, "end": remark.end, **remark.fields}
     try:
+        for role in "target", "landmark":
+            if not options.boxes and (name := fields.get(role, {}).get("object")):
+                raise InputError(
+                    f'the {role} "{name}" is no point, and there are no --boxes that it could '
+                    "name; give columns x and y, or rename the column"
+                )
         if "audio" in fields and options.transcript:
             from grounding.speech import read_audio
 

@@ -16,7 +16,7 @@ COLUMNS = {
     "audio": ("audio file", "sound", "wav"),
     "image": (
         *("photo", "picture", "img", "frame", "scene", "file", "filename", "file name"),
-        *("image file", "image name", "image path"),
+        *("image file", "image name", "image path", "video"),
     ),
     "time": ("start", "start time", "begin", "begin time", "onset", "seconds", "timestamp"),
     "end": ("end time", "stop"),
@@ -24,7 +24,7 @@ COLUMNS = {
     "condition": (),
     "id": ("utterance id",),
     "reply to": (),
-    "target": ("object", "target id"),
+    "target": ("target id", "object id"),
     "target x": ("x",),
     "target y": ("y",),
     "landmark": ("landmark id",),
@@ -43,6 +43,7 @@ _SECONDS_IN = {
     "min": 60.0,
 }
 _UNIT = re.compile(rf"(.+?) (?:in )?({'|'.join(_SECONDS_IN)}|px|pixels)")
+_POINT = re.compile(r"[(\[]?(\d+(?:\.\d+)?)(?!,0$)(?:[,;] ?| )(\d+(?:\.\d+)?)[)\]]?")  # not 14,0
 _NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-")  # as R, pandas and people mark a gap
 _RESERVED = ("scene", "original", "self")  # an unknown column cannot be kept under these keys
 
@@ -180,4 +181,7 @@ class _Row:
             return {"point": [x, y]}
         if x is not None or y is not None:
             raise InputError(f"the {role} needs both x and y")
-        return None if self._cell(role) is None else {"object": self._cell(role)}
+        cell = self._cell(role)
+        if cell and (point := _POINT.fullmatch(cell)):
+            return {"point": [float(point[1]), float(point[2])]}
+        return None if cell is None else {"object": cell}

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import sensors
@@ -57,10 +58,15 @@ def check_recording(
 
 def _misspelt(*records: Record | None) -> Iterator[str]:
     for record in filter(None, records):
-        absent = [key for key in type(record).model_fields if key not in record.model_fields_set]
         for key in record.model_extra or ():
-            for meant in difflib.get_close_matches(key.lower(), absent, 1, MISSPELLING_SIMILARITY):
-                yield f'"{key}" is not used; did you mean "{meant}"?'
+            for meant in _keys_like(key, type(record)):
+                if meant not in record.model_fields_set:
+                    yield f'"{key}" is not used; did you mean "{meant}"?'
+
+
+@lru_cache
+def _keys_like(key: str, kind: type[Record]) -> list[str]:
+    return difflib.get_close_matches(key.lower(), kind.model_fields, 1, MISSPELLING_SIMILARITY)
 
 
 def _frame_errors(contents: Contents, record: SceneRecord) -> Iterator[str]:

@@ -77,7 +77,7 @@ def test_sound_files_are_copied_in(imported, photos, saved, tmp_path):
         ("image,text\n10,a\nwurfel.JPG,b\n", 'did you mean "Würfel.JPG"'),
         ("image,text\n10,a\n,b\n", "line 3: name the image"),
         ("image,text,id\n10,a,1\n10,b,1\n", 'line 3: the id "1" is given twice'),
-        ("image,text,target\n10,a,4\n", "line 2: scene"),
+        ("image,text,target\n10,a,4\n", 'line 2: the target "4" is no point'),
         ("image,audio\n10,absent.wav\n", "line 2: "),
         ("image,text\n", "nothing is said"),
     ],
@@ -91,6 +91,17 @@ def test_a_row_with_no_text_is_left_out_with_a_warning(cli, photos, saved, tmp_p
     outcome = cli("import", photos, "--transcript", table, "-o", tmp_path / "out", "--json")
     assert outcome.lines[0]["utterances"] == 1
     assert "line 3: no text" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("point", "warning"), [("(35, 45)", ""), ("900 45", "outside"), ("0.2;0.4", "from 0 to 1")]
+)
+def test_a_point_that_is_not_in_pixels_gets_a_warning(cli, photos, saved, tmp_path, point, warning):
+    table = saved("talk.tsv", f"image\ttext\ttarget\n10\tred\t{point}\n")
+    outcome = cli("import", photos, "--transcript", table, "-o", tmp_path / "out", "--json")
+    assert outcome.lines[0]["targets"] == 1
+    assert ("line 2" in outcome.err) == bool(warning)
+    assert warning in outcome.err
 
 
 def test_bad_pictures_and_workspaces_are_found_at_import(refused, photos):

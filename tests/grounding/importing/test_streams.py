@@ -51,6 +51,14 @@ def test_a_time_outside_the_video_is_refused_until_it_is_shifted(imported, refus
     assert numbers(imported(video, "--transcript", table, "--offset", -60)) == [5]
 
 
+def test_rows_about_other_videos_are_not_taken(imported, refused, video, saved):
+    table = saved("all.csv", "video,time,text\nb.avi,0.1,other\nA.avi,0.5,this\n")
+    assert numbers(imported(video, "--transcript", table)) == [5]
+    assert "not a.avi" in refused(
+        video, "--transcript", saved("b.csv", "file,time,text\nb.avi,0,x")
+    )
+
+
 def test_with_no_transcript_frames_are_kept_at_intervals(imported, video):
     assert [s.time for s in imported(video, "--every", 0.5).scenes.values()] == [0, 0.5, 1, 1.5]
 
