@@ -24,6 +24,7 @@ MAX_SECONDS = 60  # one utterance is about one scene; anything longer is a whole
 
 _UNKNOWN_LENGTH = 0x7FFF_0000  # bytes; a WAV written to a pipe declares this much or more
 _MP3_LENGTH_ERROR = 0.05  # share by which an MP3's length may be off, as it can be an estimate
+_MP3_TAG_BYTES = 1024  # what may follow the sound
 
 _SPEECH_BAND = (200, 3400)  # Hz; leaves out mains hum and hiss
 _QUIETEST_SPEECH = -65.0  # dB of full scale
@@ -52,6 +53,9 @@ def read_audio(audio: Audio, rate: int = RATE) -> Samples:
                     )
                 if _is_cut_off(file, len(channels)):
                     raise InputError(f"{name}: is cut off after {len(channels) / own_rate:.1f} s")
+                # Without a header, a variable bit rate makes libsndfile guess a length and stop.
+                if file.format == "MP3" and len(stream.read()) > _MP3_TAG_BYTES:
+                    raise InputError(f"{name}: does not state its length; save it again, or as WAV")
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror or error}") from error
     except soundfile.LibsndfileError as error:

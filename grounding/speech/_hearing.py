@@ -28,13 +28,23 @@ def hear(audio: Audio, lexicon: Lexicon | None, *, transcriber: Transcriber | No
     Silence, and sound that is like no known word, give "".
     """
     if transcriber is not None:
-        return transcriber.transcribe(audio)
+        return transcriber.transcribe(audio, _written_words(lexicon))
     if lexicon is None or lexicon.sounds is None:
         raise InputError(
             "the lexicon knows no spoken words; use one learned from audio, or add --transcribe"
         )
     sound = read_sound(audio)
     return "" if sound is None else text_of(Vocabulary.from_dict(lexicon.sounds).spot([sound])[0])
+
+
+def _written_words(lexicon: Lexicon | None) -> list[str]:
+    """The grounded words that have a spelling, the most frequent first."""
+    if lexicon is None:
+        return []
+    discovered = Vocabulary.from_dict(lexicon.sounds).names if lexicon.sounds else ()
+    grounded = (each for each in lexicon.words.values() if each.group)
+    by_frequency = sorted(grounded, key=lambda each: -each.count)
+    return [each.word for each in by_frequency if each.word.split()[0] not in discovered]
 
 
 def with_text(

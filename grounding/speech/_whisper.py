@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,16 @@ DEFAULT_MODEL = "openai/whisper-base"
 
 _FORMAT = 1
 _WINDOW_SECONDS = 30  # what Whisper hears at once
-_TOKENS_A_SECOND = 12  # thrice a fast English talker; stops a model that repeats itself
+_TOKENS_A_SECOND = 8  # twice a fast English talker; stops a model that repeats itself
 _NO_SPEECH = 0.6  # probability of Whisper's own no-speech token; the threshold of its authors
+_PROMPT_TOKENS = 160  # of 448; leaves room for 30 s of talk
+
+# A request is too short for Whisper to guess its topic, and "cube" comes out as "queue". It is
+# told to expect these words, which does not stop it from hearing others.
+_TABLE_WORDS = {
+    "en": "red green blue yellow orange purple small large cube sphere cone cylinder rectangle "
+    "block ball left right above below"
+}
 
 
 def transcript_path(audio: str | os.PathLike[str]) -> Path:
@@ -57,13 +66,16 @@ class Transcriber:
                 raise InputError(f'{self.model}: does not know the language "{self.language}"')
             self._network = network.float()
 
-    def transcribe(self, audio: Audio) -> str:
-        """The words spoken, or "" for silence. A file's transcript is stored beside it."""
+    def transcribe(self, audio: Audio, expected: Sequence[str] = ()) -> str:
+        """The words spoken, or "" for silence. A file's transcript is stored beside it.
+
+        `expected` are words to favour where the sound is unclear, the most important first.
+        """
         samples = read_audio(audio)
         if not has_speech(samples, RATE):
             return ""
         if isinstance(audio, bytes):
-            return self._recognize(samples)
+            return self._recognize(samples, expected)
         source = {
             "format": _FORMAT,
             "sha256": hashlib.sha256(Path(audio).read_bytes()).hexdigest(),
@@ -73,30 +85,36 @@ class Transcriber:
         stored = _read_transcript(transcript_path(audio))
         if source.items() <= stored.items():
             return stored["text"]
-        text = self._recognize(samples)
+        text = self._recognize(samples, expected)
         # A read-only recording is transcribed again the next time.
         with suppress(InputError), replacing(transcript_path(audio)) as draft:
             content = json.dumps({**source, "text": text}, ensure_ascii=False, indent=1)
             draft.write_text(content + "\n", encoding="utf-8")
         return text
 
-    def _recognize(self, samples: Samples) -> str:
+    def _recognize(self, samples: Samples, expected: Sequence[str]) -> str:
+        words = dict.fromkeys([*_TABLE_WORDS.get(self.language, "").split(), *expected])
         with self._lock:
             self.load()
-            texts = [self._recognize_window(window) for window in _windows(samples)]
+            texts = [
+                self._recognize_window(window, ", ".join(words)) for window in _windows(samples)
+            ]
         return " ".join(filter(None, texts))
 
-    def _recognize_window(self, samples: Samples) -> str:
+    def _recognize_window(self, samples: Samples, prompt: str) -> str:
         import torch
 
         network, settings = self._network, self._network.generation_config
-        options = {}
+        options: dict[str, Any] = {}
         if getattr(settings, "is_multilingual", False):
             language = None if self.language == "und" else self.language
             options = {"task": "transcribe", "language": language}
+        if prompt:
+            options["prompt_ids"] = self._processor.get_prompt_ids(prompt, "pt")[:_PROMPT_TOKENS]
         features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
         with torch.inference_mode():
             encoded = network.get_encoder()(features)
+            # Asked without the prompt, which would make silence look like more of the same.
             start = torch.tensor([[settings.decoder_start_token_id]])
             first = network(encoder_outputs=encoded, decoder_input_ids=start).logits[0, 0]
             if first.softmax(0)[settings.no_timestamps_token_id - 1] > _NO_SPEECH:
