@@ -352,3 +352,28 @@ def test_a_failed_recovery_says_why():
         until_state(robot, "alarm")
         robot.recover()
         assert "homing is not enabled" in until_state(robot, "alarm").message
+
+
+def test_a_move_is_dropped_if_its_picture_goes_stale_before_the_controller_listens():
+    with connected(max_frame_age=0.1) as (robot, board):
+        arm(robot)
+        board.mute = True
+        heard = len(board.received)
+        until(lambda: len(board.received) > heard + 3)
+        ever_fresh = Frame(PICTURE, arrived=monotonic() + 60)
+        assert robot.act(answer(), ever_fresh, SETUP).outcome == "started"
+        heard = len(board.received)
+        until(lambda: len(board.received) > heard + 30)  # status queries, for about a second
+        board.mute = False
+        assert "stale" in until_state(robot, "timeout").message
+    assert board.lines == []
+
+
+def test_motion_that_was_not_asked_for_disarms():
+    with connected() as (robot, board):
+        arm(robot)
+        board.state = "Jog"  # as from the machine's own pendant
+        until_state(robot, "moving")
+        assert not robot.armed
+        board.state = "Idle"
+        assert_only_a_new_request_moves(robot, board)
