@@ -1,0 +1,130 @@
+"""`grounding live`: ask and teach in a browser."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from grounding._errors import InputError
+from grounding.cli._options import (
+    FromScratch,
+    Json,
+    LexiconFile,
+    Seed,
+    SetupFile,
+    Workspace,
+    load_setup,
+    parse_rectangle,
+)
+from grounding.cli._output import print_json, say, warn
+from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
+
+
+class Seat(StrEnum):
+    beside = "beside"
+    opposite = "opposite"
+
+
+def live(
+    source: Annotated[
+        str,
+        Argument(
+            metavar="SOURCE",
+            help="sim, a camera (0, /dev/video2), a stream (rtsp://, http://), a video, "
+            "a folder of images or a recording.",
+        ),
+    ],
+    record: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the session here, or continue the one there.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    host: Annotated[str, Option(help="Anything but loopback needs --token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="GROUNDING_TOKEN", help="A secret that clients must know.")
+    ] = None,
+    lexicon: LexiconFile = None,
+    from_scratch: FromScratch = False,
+    setup: SetupFile = None,
+    workspace: Workspace = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the page's Save writes.")] = Path(),
+    speaker: Annotated[str | None, Option(help="Who is talking, for the recording.")] = None,
+    condition: Annotated[str | None, Option(help="The study's condition.")] = None,
+    listener: Annotated[Seat | None, Option(help='Where "you" sits. Default: beside.')] = None,
+    freeze: Annotated[bool, Option("--freeze", help="Answer, but learn nothing.")] = False,
+    blank: Annotated[
+        bool, Option("--blank", help="Store frames with all outside the workspace black.")
+    ] = False,
+    sensor: Annotated[
+        str | None, Option(metavar="PORT", help="Read Arduino Serial Plotter lines here.")
+    ] = None,
+    sensor_baud: Annotated[int, Option(min=1, help="The sensor's bits a second.")] = 115200,
+    robot: Annotated[str | None, Option(metavar="PORT", help="Send the referent here.")] = None,
+    robot_settings: Annotated[
+        Path | None, Option(metavar="FILE", help="The robot's protocol, limits and moves (TOML).")
+    ] = None,
+    size: Annotated[str | None, Option(metavar="WxH", help="Ask the camera for this size.")] = None,
+    exposure: Annotated[float | None, Option(help="Fix the camera's exposure.")] = None,
+    white_balance: Annotated[float | None, Option(help="Fix its white balance, in kelvin.")] = None,
+    loop: Annotated[bool, Option("--loop", help="Play a video again when it ends.")] = False,
+    transcribe: Transcribe = False,
+    whisper_model: WhisperModel = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Ask for objects and teach words on a web page, with a camera or the simulator.
+
+    Example: grounding live sim --record my-session
+    """
+    from grounding.lexicon import Lexicon
+    from grounding.live import Options, open_session
+    from grounding.live.web import Server, check_binding, listen, make_app
+    from grounding.robot import RobotSettings
+
+    check_binding(host, token)
+    if from_scratch and lexicon:
+        raise InputError("--from-scratch and --lexicon each say what to start from; give one")
+    if robot_settings and not robot:
+        raise InputError("--robot-settings needs --robot PORT")
+    start = Lexicon.load(lexicon) if lexicon else Lexicon.empty() if from_scratch else None
+    transcriber = load_transcriber(transcribe, whisper_model, start.language if start else "en")
+    if transcriber is not None:
+        warn("Loading Whisper…")
+        transcriber.load()
+    camera: dict[str, Any] = {"exposure": exposure, "white_balance": white_balance}
+    options = Options(
+        record=record,
+        lexicon=start,
+        setup=load_setup(setup),
+        workspace=parse_rectangle(workspace),
+        listener=listener.value if listener else None,
+        seed=seed,
+        speaker=speaker,
+        condition=condition,
+        frozen=freeze,
+        blank=blank,
+        sensor=sensor,
+        sensor_baud=sensor_baud,
+        robot=robot,
+        robot_settings=RobotSettings.load(robot_settings) if robot_settings else None,
+        transcriber=transcriber,
+        source={"loop": loop, "size": _parse_size(size), **camera},
+    )
+    with listen(host, port) as socket, open_session(source, options) as session:
+        server = Server(make_app(session, token=token, out=out), socket, session.rig.stop)
+        address = server.url + ("/" if token is None else f"/?token={token}")
+        if as_json:
+            print_json({"url": address})
+        else:
+            say(f"Open {address}")
+        warn(f"{f'Recording to {record}' if record else 'Not recording'}. Ctrl-C ends the session.")
+        server.serve_forever()
+
+
+def _parse_size(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    if not (width.isdecimal() and height.isdecimal()):
+        raise InputError(f"--size {text}: expected a width and a height, as in 1280x720")
+    return int(width), int(height)

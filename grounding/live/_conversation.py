@@ -1,0 +1,242 @@
+"""What a session has been told. The live session and its replay drive this one state machine.
+
+It changes only through events, the same that a recording stores, and knows no device or clock.
+"""
+
+import math
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel
+
+from grounding._example import Example
+from grounding.learning import Learner
+from grounding.lexicon import Lexicon
+from grounding.reference import Resolution
+from sensors import Scene
+
+Kind = Literal["request", "statement"]
+Values = dict[str, tuple[float, ...]]
+
+_STEP_TYPES = ("start", "resume", "answer", "correct", "undo", "freeze", "reset")
+
+# How many utterances back can be narrowed or corrected. Bounded, so that memory is.
+REMEMBERED_TURNS = 100
+# Colour words follow their latest uses; each costs a little on every change of the lexicon.
+REMEMBERED_USES = 12
+# Objects that stay within this share of the picture's long side have not been moved.
+_UNMOVED_SHARE = 0.01
+_UNCHANGED_RGB = 8.0  # levels of 255: more than a camera's flicker, less than another object
+
+
+class Step(BaseModel, frozen=True):
+    """The part of an event that changes a conversation. Events of other types change nothing."""
+
+    type: str | None = None
+    utterance: str | None = None
+    kind: Kind = "request"
+    object: str | None = None  # the id of the object that was pointed at
+    target: dict[str, Any] | None = None  # the same, as the utterance stores it
+    reading: Values = {}  # what the serial sensor said of that object
+    settled: str | None = None  # the id of the object on which a narrowed request ended
+    frozen: bool = False
+    keep: bool = False  # of a reset: the taught words stay
+
+    @classmethod
+    def read(cls, event: Mapping[str, Any]) -> Self:
+        return cls.model_validate(event) if event.get("type") in _STEP_TYPES else cls()
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An utterance, without anything that was pointed at."""
+
+    id: str
+    example: Example
+    reply_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A statement or a correction, which undo takes back."""
+
+    step: Step
+    example: Example
+    counts: bool  # false if it was given to a frozen lexicon, or pointed at no object
+
+
+class Conversation:
+    """The lexicon as teaching, corrections, undo, resets and colour adaptation have left it."""
+
+    def __init__(self, start: Lexicon, *, seed: int = 0) -> None:
+        self.start = start
+        self.frozen = False
+        self._seed = seed
+        self._learner = Learner(start, seed=seed)
+        self._learned: list[Example] = []
+        self._kept: list[Example] = []  # taught before a reset that kept the words
+        self._lessons: list[Lesson] = []
+        self._uses: list[Lesson] = []  # the lessons and settled requests, in order
+        self._turns: dict[str, tuple[Example, Resolution | None]] = {}
+        self._adapted: Lexicon | None = None
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        """What undo can take back, oldest first."""
+        return tuple(self._lessons)
+
+    @property
+    def examples(self) -> list[Example]:
+        """What the lexicon has been taught."""
+        return self._kept + _standing(self._lessons)
+
+    @property
+    def taught(self) -> Lexicon:
+        """The lexicon to save: with the lessons, and without this conversation's colour habits.
+
+        Learning is put off until this is read, so that an answer never waits for its own lesson.
+        """
+        wanted, learned = self.examples, self._learned
+        if learned and not _begins_with(wanted, learned):
+            if _begins_with(wanted, learned[:-1]):
+                self._learner.undo()
+                learned = learned[:-1]
+            else:
+                self._learner, learned = Learner(self.start, seed=self._seed), []
+        self._learned = wanted
+        if len(wanted) > len(learned):
+            self._learner.extend(wanted[len(learned) :])
+        return self._learner.lexicon
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The lexicon that answers."""
+        if self._adapted is None:
+            lexicon = self.taught
+            for use in _standing(self._uses)[-REMEMBERED_USES:]:
+                rgb = None if use.target is None else use.scene.objects[use.target].rgb
+                if rgb is not None:
+                    lexicon = lexicon.heard(use.text, rgb)
+            self._adapted = lexicon
+        return self._adapted
+
+    def remembered(self, utterance: str) -> Example | None:
+        """A recent utterance and its scene, if it can still be narrowed or corrected."""
+        return self._turns[utterance][0] if utterance in self._turns else None
+
+    def answer(self, example: Example, reply_to: str | None = None) -> Resolution:
+        """What the utterance refers to. It changes nothing."""
+        earlier = self._turns[reply_to][1] if reply_to in self._turns else None
+        return self.lexicon.resolve(
+            example.scene, example.text, listener=example.listener, narrowing=earlier
+        )
+
+    def note(self, turn: Turn, resolution: Resolution | None) -> None:
+        """Remember an utterance, so that events can name it."""
+        example = turn.example
+        if turn.reply_to in self._turns:
+            # "The left one" is true of its target only among the things first asked for.
+            first = self._turns[turn.reply_to][0].text
+            example = replace(example, text=f"{first}, {example.text}")
+        self._turns[turn.id] = example, resolution
+        if len(self._turns) > REMEMBERED_TURNS:
+            del self._turns[next(iter(self._turns))]
+
+    def apply(self, step: Step) -> None:
+        """Let an event take effect."""
+        match step.type:
+            case "answer" if step.kind == "statement" or step.target is not None:
+                self._teach(step)
+            case "answer" if step.settled is not None and not self.frozen:
+                self._settle(step)
+            case "correct":
+                self._teach(step)
+            case "undo" if self._lessons and self._lessons[-1].step.utterance == step.utterance:
+                undone = self._lessons.pop()
+                self._uses = [use for use in self._uses if use is not undone]
+                self._adapted = None
+            case "freeze":
+                self.frozen = step.frozen
+            case "reset":
+                self._kept = self.examples if step.keep else []
+                self._lessons, self._uses, self._turns, self._adapted = [], [], {}, None
+            case "resume":
+                self._turns = {}
+
+    def _teach(self, step: Step) -> None:
+        said = self.remembered(step.utterance or "")
+        if said is None:
+            return
+        scene = with_values(said.scene, step.object, step.reading)
+        example = _pointed(self._grouped(scene, said), step.object)
+        missed = step.target is not None and example.target is None
+        self._lessons.append(Lesson(step, example, bool(said.text) and not (missed or self.frozen)))
+        if example.target is not None:
+            self._uses.append(self._lessons[-1])
+        self._adapted = None
+
+    def _settle(self, step: Step) -> None:
+        """A request that a reply has narrowed to one object shows how its words were meant."""
+        if (said := self.remembered(step.utterance or "")) is not None:
+            self._uses.append(Lesson(step, _pointed(said, step.settled), counts=True))
+            self._adapted = None
+
+    def _grouped(self, scene: Scene, said: Example) -> Example:
+        """Frames of an untouched table are one scene: the tests must not count them as many."""
+        for lesson in self._lessons[-1:]:
+            if _unmoved(lesson.example.scene, scene):
+                return replace(said, scene_id=lesson.example.scene_id, scene=lesson.example.scene)
+        return replace(said, scene=scene)
+
+
+def with_values(
+    scene: Scene, object_id: str | None, values: Mapping[str, tuple[float, ...]]
+) -> Scene:
+    """The scene with sensor values added to one of its objects."""
+    if not values:
+        return scene
+    objects = (
+        replace(each, extra={**each.extra, **values}) if each.id == object_id else each
+        for each in scene.objects
+    )
+    return replace(scene, objects=tuple(objects))
+
+
+def _standing(lessons: list[Lesson]) -> list[Example]:
+    """Of one utterance's lessons, only the last stands: a second click mends the first."""
+    last: dict[str | None, Example] = {}
+    for lesson in lessons:
+        if lesson.counts:
+            last.pop(lesson.step.utterance, None)
+            last[lesson.step.utterance] = lesson.example
+    return list(last.values())
+
+
+def _begins_with(examples: list[Example], first: list[Example]) -> bool:
+    return len(first) <= len(examples) and all(map(operator.is_, first, examples))
+
+
+def _pointed(example: Example, object_id: str | None) -> Example:
+    ids = [each.id for each in example.scene.objects]
+    return replace(example, target=ids.index(object_id) if object_id in ids else None)
+
+
+def _unmoved(before: Scene, after: Scene) -> bool:
+    earlier = {each.id: each for each in before.objects}
+    if earlier.keys() != {each.id for each in after.objects}:
+        return False
+    reach = _UNMOVED_SHARE * max(after.size or (0,))
+    for now in after.objects:
+        then = earlier[now.id]
+        if then.centroid is None or now.centroid is None or then.rgb is None or now.rgb is None:
+            if then != now:
+                return False
+        elif (
+            math.dist(then.centroid, now.centroid) > reach
+            or math.dist(then.rgb, now.rgb) > _UNCHANGED_RGB
+            or then.extra != now.extra
+        ):
+            return False
+    return True

@@ -1,0 +1,148 @@
+"""Running a recorded session again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from grounding._errors import InputError
+from grounding._example import Example
+from grounding.lexicon import Lexicon
+from grounding.live._conversation import Conversation, Step, Turn
+from grounding.recording import Event, Recording, SceneRecord, Utterance
+from grounding.recording._objects import given_scene
+from grounding.reference import Resolution
+from sensors import Scene
+
+
+class _Stored(Step, frozen=True):
+    """What replay reads of an event besides."""
+
+    lexicon: str | None = None
+    seed: int = 0
+    heard: str | None = None
+    status: str | None = None
+    ranking: list[dict[str, Any]] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """One utterance, with the answer that it gets and the one that it got."""
+
+    utterance: Utterance
+    scene_id: str
+    text: str
+    resolution: Resolution
+    answered: dict[str, Any] | None  # None if the session ended before it could answer
+
+    @property
+    def changed(self) -> bool:
+        """Whether the status or the first-ranked object is not what it was."""
+        if self.answered is None:
+            return False
+        then = self.answered["status"], [each.get("id") for each in self.answered["ranking"][:1]]
+        return then != (self.resolution.status, [each.id for each in self.resolution.ranking[:1]])
+
+
+def is_live(recording: Recording) -> bool:
+    """Whether a live session wrote this recording, or added to it."""
+    return any(event.type == "start" and "lexicon" in event.to_dict() for event in recording.events)
+
+
+def replay_as_run(recording: Recording, lexicon: Lexicon | None = None) -> Iterator[Replayed]:
+    """Answer each utterance in order, with all that was taught, undone and reset in between.
+
+    `lexicon` takes the place of the one that the session started with.
+    """
+    for conversation, said, event in _walk(recording, lexicon):
+        if said is None:
+            continue
+        turn = _turn(recording, said, event, lexicon)
+        resolution = conversation.answer(turn.example, turn.reply_to)
+        conversation.note(turn, resolution)
+        answered = None if event is None else {"status": event.status, "ranking": event.ranking}
+        yield Replayed(said, said.scene, turn.example.text, resolution, answered)
+
+
+def restore(recording: Recording) -> Conversation | None:
+    """The conversation as the recording's last session left it, if it has had one."""
+    conversation = None
+    for conversation, said, event in _walk(recording, None) if is_live(recording) else ():
+        if said is not None and event is not None:
+            conversation.note(_turn(recording, said, event, None), None)
+    return conversation
+
+
+def _walk(
+    recording: Recording, lexicon: Lexicon | None
+) -> Iterator[tuple[Conversation, Utterance | None, _Stored | None]]:
+    """Each utterance with its answer's event, just before that is applied; last, the end state."""
+    events = [_read(recording, event) for event in recording.events]
+    utterances = list(recording.utterances)
+    places = {said.id: index for index, said in enumerate(utterances) if said.id}
+
+    def begin(start: _Stored) -> Conversation:
+        if lexicon is None and start.lexicon is not None:
+            return Conversation(Lexicon.load(recording.file(start.lexicon)), seed=start.seed)
+        return Conversation(lexicon or Lexicon.builtin(), seed=start.seed)
+
+    first = next((event for event in events if event.type == "start"), _Stored())
+    conversation, done = begin(first), 0
+    for event in events:
+        if event.type == "start" and event is not first:
+            conversation = begin(event)
+        elif event.type == "answer":
+            place = places.get(event.utterance or "", -1)
+            if place < done:
+                continue  # its utterance was taken out by hand
+            yield from ((conversation, said, None) for said in utterances[done:place])
+            yield conversation, utterances[place], event
+            done = place + 1
+        conversation.apply(event)
+    yield from ((conversation, said, None) for said in utterances[done:])
+    yield conversation, None, None
+
+
+def _read(recording: Recording, event: Event) -> _Stored:
+    try:
+        return _Stored.read(event.to_dict())
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f'{recording.path / "events.jsonl"}: the "{event.type}" event at time {event.time}: '
+            f"{problem['loc'][0]}: {problem['msg']}"
+        ) from None
+
+
+def _turn(
+    recording: Recording, said: Utterance, event: _Stored | None, lexicon: Lexicon | None
+) -> Turn:
+    text = (said.original or {}).get("text", said.text)  # as it was before anyone edited it
+    if text is None and said.audio and lexicon is not None and lexicon.sounds is not None:
+        from grounding.speech import hear
+
+        text = hear(recording.file(said.audio), lexicon)  # it numbers its sounds in its own way
+    if text is None and event is not None:
+        text = event.heard
+    example = Example(
+        scene_id=said.scene,
+        scene=_seen(recording, said.scene),
+        text=text or "",
+        speaker=said.speaker,
+        listener=recording.listener,
+    )
+    return Turn(said.id or "", example, said.reply_to)
+
+
+def _seen(recording: Recording, scene_id: str) -> Scene:
+    """The objects as the session saw them, whatever later releases would find in the frame."""
+    seen = (recording.scenes[scene_id].model_extra or {}).get("seen")
+    if seen is None:
+        return recording.perceive(scene_id)
+    try:
+        return given_scene(SceneRecord.model_validate({**seen, "id": scene_id}), None)
+    except (ValidationError, TypeError):
+        raise InputError(
+            f'{recording.path / "scenes.jsonl"}: scene "{scene_id}": "seen" is not a scene'
+        ) from None

@@ -1,0 +1,129 @@
+"""What a client may ask of a session."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from grounding.live._conversation import Kind
+from grounding.recording import MAX_TEXT_CHARACTERS
+
+_FARTHEST = 1e6  # pixels or millimetres
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("there are no words in it")
+    return text
+
+
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARACTERS), AfterValidator(_not_blank)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+OptionalName = Annotated[
+    Name | None, BeforeValidator(lambda name: None if str(name).strip() == "" else name)
+]
+Coordinate = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)]
+Point = tuple[Coordinate, Coordinate]
+
+
+class Body(BaseModel):
+    """A misspelt key is refused: `tagret` must not turn a lesson into an order to the robot."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+
+class Pointer(Body):
+    """A point in the picture, or the id of an object that is in view."""
+
+    point: Point | None = None
+    object: Name | None = None
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if (self.point is None) == (self.object is None):
+            raise ValueError('expected either {"point": [x, y]} or {"object": "id"}')
+        return self
+
+
+class Circumstances(Body):
+    """All of an utterance but its words."""
+
+    kind: Kind | None = None  # by default a statement if it has a target, and else a request
+    target: Pointer | None = None
+    reply_to: OptionalName = None
+    speaker: OptionalName = None
+    condition: OptionalName = None
+
+
+class Typed(Circumstances):
+    text: Text
+
+
+class Correction(Body):
+    utterance: Name
+    target: Pointer
+
+
+class Reset(Body):
+    keep_words: bool | None = None  # by default they are kept if the lexicon is frozen
+
+
+class Study(Body):
+    """Only the keys that are given change."""
+
+    speaker: OptionalName = None
+    condition: OptionalName = None
+    frozen: bool = False
+    blank: bool = False
+
+
+class Forget(Body):
+    speaker: Name
+
+
+class Measure(Body):
+    target: Pointer | None  # None lets go of the held object
+    hold: bool = False
+
+
+class SetupChange(Body):
+    """Only the keys that are given change. `clear` comes first."""
+
+    clear: bool = False
+    workspace: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    empty_table: bool = False  # true captures the present frame
+
+
+class Calibration(Body):
+    pixels: Annotated[list[Point], Field(max_length=200)]
+    millimetres: Annotated[list[Point], Field(max_length=200)]
+
+
+class Save(Body):
+    what: Literal["lexicon", "setup"]
+
+
+class Move(Body):
+    by: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 1
+
+
+class Edit(Body):
+    """Only the keys that are given change."""
+
+    position: int  # the step that the client is looking at
+    text: Text | None = None
+    target: Pointer | None = None
+    landmark: Pointer | None = None
+
+
+class RobotCommand(Body):
+    command: Literal["arm", "disarm", "recover"]

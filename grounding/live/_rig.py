@@ -1,0 +1,175 @@
+"""The devices of a session and their set-up: what sees, what measures and what moves."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grounding._errors import InputError
+from grounding.live._journal import Journal
+from grounding.live._readings import Readings
+from grounding.live._refusals import NotNow, NotStored
+from grounding.live._requests import Calibration, Measure, Pointer, SetupChange
+from grounding.live._sight import Eye, Sight, point_on
+from grounding.live._table import SimulatedTable
+from grounding.reference import Resolution
+from grounding.robot import Robot, TableFit, fit_table
+from sensors import Scene, Setup
+
+_TICK_S = 0.1  # between looks at the devices' states
+
+
+@dataclass(frozen=True)
+class Pointed:
+    """What a pointer came to."""
+
+    id: str | None = None  # None if it hit no object
+    stored: dict[str, Any] | None = None  # the target as a recording keeps it
+
+
+def locate(pointer: Pointer | None, scene: Scene, *, given: bool) -> Pointed:
+    """A perceived object is stored as a point on it, since its id means nothing later."""
+    if pointer is None:
+        return Pointed()
+    if pointer.point is not None:
+        found = scene.object_at(pointer.point)
+        return Pointed(found.id if found else None, {"point": pointer.point})
+    found = next((each for each in scene.objects if each.id == pointer.object), None)
+    if found is None:
+        raise NotNow(f'there is no object "{pointer.object}" in the picture')
+    return Pointed(found.id, {"object": found.id} if given else {"point": point_on(scene, found)})
+
+
+class Rig:
+    """Never waits for the conversation, so the picture and Stop work while a lesson is learned."""
+
+    def __init__(
+        self,
+        eye: Eye,
+        readings: Readings,
+        robot: Robot | None,
+        table: SimulatedTable | None,
+        journal: Journal,
+    ) -> None:
+        self.eye, self.readings, self.robot, self.table = eye, readings, robot, table
+        self._journal = journal
+        self._states: dict[str, str] = {}
+        self._asked_by: dict[int, str] = {}  # the utterance of each action that is not yet logged
+        self._logging = threading.Lock()
+        self._setting_up = threading.Lock()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._keep_watch, name="rig", daemon=True)
+        self._thread.start()
+
+    def measured(self, sight: Sight) -> Sight:
+        """The sight with the sensor values that its objects have been given."""
+        scene = sight.scene if self.table is None else self.table.weighed(sight.scene)
+        return replace(sight, scene=self.readings.added_to(scene))
+
+    def sight(self) -> Sight:
+        """The sight to answer with."""
+        sight = self._picture()
+        if sight.problem:
+            raise NotNow(sight.problem)
+        return self.measured(sight)
+
+    def step(self, by: int) -> None:
+        self.eye.step(by)
+        self.readings.forget()  # an id in the new picture is not the object that it was
+
+    def measure(self, wish: Measure) -> dict[str, Any]:
+        if wish.target is None:
+            self.readings.release()
+            return {}
+        sight = self.sight()
+        pointed = locate(wish.target, sight.scene, given=sight.given)
+        if pointed.id is None:
+            raise NotNow("there is no object at that point")
+        return {"id": pointed.id, "extra": self.readings.measure(pointed.id, hold=wish.hold)}
+
+    def change_setup(self, change: SetupChange) -> None:
+        with self._setting_up:
+            setup = Setup() if change.clear else self.eye.setup
+            if "workspace" in change.model_fields_set:
+                size = self._size(setup) if change.workspace else setup.size
+                setup = replace(setup, size=size, workspace=change.workspace)  # type: ignore[arg-type]
+            if "empty_table" in change.model_fields_set:
+                picture = self._picture().rgb if change.empty_table else None
+                setup = replace(setup, size=self._size(setup), empty_table=picture)
+            self._use(setup)
+
+    def calibrate(self, points: Calibration) -> TableFit:
+        fit = fit_table(points.pixels, points.millimetres)
+        with self._setting_up:
+            setup = self.eye.setup
+            table = {"table_transform": fit.transform, "table_error_mm": fit.error_mm}
+            self._use(replace(setup, size=self._size(setup), **table))  # type: ignore[arg-type]
+        return fit
+
+    def act(self, resolution: Resolution, sight: Sight, utterance: str) -> dict[str, Any] | None:
+        """Offer an answer to the robot, which decides by its own rules whether to move."""
+        if self.robot is None:
+            return None
+        with self._logging:
+            action = self.robot.act(resolution, sight.frame, sight.setup)
+            self._asked_by[action.id] = utterance
+        return action.to_dict()
+
+    def command(self, name: str) -> None:
+        if self.robot is None:
+            raise NotNow("there is no robot; start the session with --robot PORT")
+        robot = self.robot
+        {"arm": robot.arm, "disarm": robot.disarm, "recover": robot.recover}[name]()
+
+    def stop(self) -> None:
+        if self.robot is not None:
+            self.robot.stop()
+
+    def close(self) -> None:
+        """After the devices have closed, so that a halt on the way out is recorded too."""
+        self._closing.set()
+        self._thread.join()
+        self._log_changes()
+
+    def _picture(self) -> Sight:
+        sight = self.eye.fresh()
+        if sight is None:
+            raise NotNow(f"there is no picture yet. {self.eye.to_dict()['message']}")
+        return sight
+
+    def _size(self, setup: Setup) -> tuple[int, int]:
+        rgb = self._picture().rgb
+        if rgb is None:
+            raise NotNow("this scene has no picture to set anything up in")
+        size = rgb.shape[1], rgb.shape[0]
+        if setup.size not in (None, size):
+            raise InputError("the set-up was made for pictures of another size; clear it first")
+        return size
+
+    def _use(self, setup: Setup) -> None:
+        if self.robot is not None:
+            self.robot.disarm()  # what was checked in dry runs no longer holds
+        self.eye.setup = setup
+        self.eye.fresh()
+
+    def _keep_watch(self) -> None:
+        while not self._closing.wait(_TICK_S):
+            self.readings.follow()
+            self._log_changes()
+
+    def _log_changes(self) -> None:
+        devices = {"source": self.eye, "sensor": self.readings.port}
+        with self._logging:
+            happenings = self.robot.take_events() if self.robot else []
+        with suppress(NotStored):  # the journal keeps the reason, and the page shows it
+            for each in happenings:
+                utterance = self._asked_by.get(each.get("id", 0))
+                if each.get("outcome") not in (None, "started"):
+                    self._asked_by.pop(each["id"], None)
+                self._journal.event("robot", utterance=utterance, **each)
+            for name, device in devices.items():
+                now = device and device.to_dict()
+                if now and now["state"] != self._states.get(name):
+                    self._states[name] = now["state"]
+                    kept = {key: now.get(key) for key in ("state", "message", "settings")}
+                    self._journal.event("device", device=name, **kept)

@@ -1,0 +1,142 @@
+"""A session as JSON, for the page and for other programs."""
+
+import base64
+import math
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from grounding._sensing import sensed
+from grounding.live._review import Review
+from grounding.live._session import Session
+from grounding.live._sight import Sight
+from sensors import SceneObject
+
+_LONGEST_SIDE = 1280  # pixels of the picture sent to the page; coordinates stay those of the frame
+_JPEG_QUALITY = 80
+_OUTLINE_TOLERANCE = 0.7  # pixels
+_SWATCH = 120  # pixels that an object with no place is given, in a row of such
+
+
+def state(session: Session) -> dict[str, Any]:
+    """The devices and the settings. It never waits."""
+    rig, journal, standing = session.rig, session.journal, session.standing
+    sensor, recording = rig.readings.port, journal.recording
+    sight = rig.eye.look(timeout=0)
+    setup = sight.setup if sight else rig.eye.setup
+    return {
+        "source": rig.eye.to_dict(),
+        "sensor": sensor and sensor.to_dict() | {"held": rig.readings.held},
+        "robot": rig.robot and rig.robot.to_dict(),
+        "recording": recording
+        and {
+            "path": str(recording.path),
+            "utterances": len(recording.utterances),
+            "blank": journal.blank,
+            "problem": journal.problem,
+        },
+        "setup": setup.to_dict() | {"empty_table": setup.empty_table is not None},
+        "speaker": session.speaker,
+        "condition": session.condition,
+        "frozen": standing.frozen,
+        "lessons": standing.lessons,
+        "undo": standing.undo,
+        "learning": session.learning,
+        "hearing": session.hearing,
+        "revisions": {"conversation": standing.revision, "lexicon": session.knowledge.revision},
+    }
+
+
+def scene(session: Session) -> dict[str, Any]:
+    """What `grounding sense` gives."""
+    return {"image": session.rig.eye.to_dict()["name"], **sensed(session.rig.sight().scene)}
+
+
+def described(session: Session) -> dict[str, Any]:
+    """The objects, each with what the robot would call it."""
+    seen = session.rig.sight().scene
+    names = session.describe(seen)
+    objects = sensed(seen)["objects"]
+    return {"objects": [each | {"description": names.get(each["id"])} for each in objects]}
+
+
+def words(session: Session) -> dict[str, Any]:
+    """What `grounding learn` gives, once the waiting lessons have been learned."""
+    knowledge = session.learn()
+    lexicon = knowledge.lexicon
+    return {
+        "revision": knowledge.revision,
+        "language": lexicon.language,
+        "words": [
+            each.to_dict() | {"field": lexicon.group_of(word)}
+            for word, each in lexicon.words.items()
+        ],
+    }
+
+
+def reviewed(session: Session, review: Review) -> dict[str, Any]:
+    """The utterance at the present step, with the objects that it names and the answer to it."""
+    step, said, sight = review.to_dict(), review.utterance, review.fresh()
+    if said is None or sight is None:
+        return step | {"utterance": None}
+
+    def id_of(name: str) -> str | None:
+        index = getattr(said, name) and getattr(said, name).index_in(sight.scene)
+        return None if index is None else sight.scene.objects[index].id
+
+    answer = session.try_out(sight.scene, said.text).to_dict(explain=True) if said.text else None
+    named = {name: id_of(name) for name in ("target", "landmark")}
+    return step | {"utterance": said.to_dict(), "answer": answer, **named}
+
+
+def frame(sight: Sight) -> dict[str, Any]:
+    """A picture together with its own outlines, so that the two are never out of step."""
+    objects = [_drawable(each, place) for place, each in enumerate(sight.scene.objects)]
+    outlines = [_outline(each) for each in objects]
+    if sight.rgb is not None:
+        size: tuple[int, ...] = sight.rgb.shape[1::-1]
+    else:
+        reach = np.vstack([*outlines, [[_SWATCH, _SWATCH]]]).max(axis=0) + _SWATCH / 4
+        size = sight.scene.size or tuple(reach.astype(int).tolist())
+    return {
+        "index": sight.index,
+        "size": size,
+        "jpeg": None if sight.rgb is None else _jpeg(sight.rgb),
+        "workspace": sight.scene.workspace,
+        "objects": [
+            {
+                "id": each.id,
+                "outline": outline.round().astype(int).tolist(),
+                "rgb": each.rgb,
+                "extra": {name: values for name, values in each.extra.items() if len(values) == 1},
+            }
+            for each, outline in zip(objects, outlines, strict=True)
+        ],
+    }
+
+
+def _drawable(thing: SceneObject, place: int) -> SceneObject:
+    """A detector may give an object no extent, or no place at all."""
+    if thing.outline is not None or thing.box is not None:
+        return thing
+    if thing.centroid is None:
+        return replace(thing, box=(_SWATCH * (0.25 + 1.25 * place), _SWATCH / 4, _SWATCH, _SWATCH))
+    side = math.sqrt(thing.area or _SWATCH**2 / 25)
+    return replace(
+        thing, box=(thing.centroid[0] - side / 2, thing.centroid[1] - side / 2, side, side)
+    )
+
+
+def _outline(thing: SceneObject) -> np.ndarray:
+    assert thing.polygon is not None
+    return cv2.approxPolyDP(thing.polygon, _OUTLINE_TOLERANCE, closed=True).reshape(-1, 2)
+
+
+def _jpeg(rgb: np.ndarray) -> str:
+    if (scale := _LONGEST_SIDE / max(rgb.shape)) < 1:
+        rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+    _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
+    return base64.b64encode(jpeg.tobytes()).decode("ascii")

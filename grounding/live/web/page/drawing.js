@@ -1,0 +1,116 @@
+// Drawing on the picture. Each mark differs in line and in words, not only in colour.
+
+const STYLES = {
+  plain: { width: 1.25, color: "#fff", tag: "#10141ac8", ink: "#fff" },
+  chosen: { width: 4, color: "#fff", tag: "#fff", ink: "#10141a" },
+  maybe: { width: 3, color: "#ffd766", tag: "#ffd766", ink: "#10141a", dash: [8, 6] },
+  meant: { width: 4, color: "#9cc5ff", tag: "#9cc5ff", ink: "#10141a" },
+};
+const SHADOW = "#10141ab0";
+
+export function bounds(outline) {
+  const [xs, ys] = [0, 1].map((axis) => outline.map((point) => point[axis]));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
+}
+
+/** Draws in the frame's pixels, with lines and letters that keep their size on the screen. */
+export class Pen {
+  constructor(canvas, size) {
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round((width * size[1]) / size[0]);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.size = size;
+    this.px = size[0] / canvas.clientWidth;
+    this.context = canvas.getContext("2d");
+    this.context.setTransform(width / size[0], 0, 0, width / size[0], 0, 0);
+    this.context.lineJoin = "round";
+    this.context.font = `600 ${12.5 * this.px}px system-ui, sans-serif`;
+    this.context.textBaseline = "middle";
+  }
+
+  /** A recording may hold objects and no picture; they are then painted on a plain table. */
+  background(image, objects) {
+    if (image) return this.context.drawImage(image, 0, 0, ...this.size);
+    this.fill(rectangle(0, 0, ...this.size), "#c9c9c9");
+    for (const { outline, rgb } of objects) {
+      this.fill(polygon(outline), rgb ? `rgb(${rgb.join(" ")})` : "#888");
+    }
+  }
+
+  workspace(area) {
+    const outside = rectangle(0, 0, ...this.size);
+    outside.rect(...area);
+    this.fill(outside, "#10141a80");
+    this.stroke(rectangle(...area), { width: 1.5, color: "#fff", dash: [6, 4] });
+  }
+
+  object(outline, label, style = "plain") {
+    this.stroke(polygon(outline), STYLES[style]);
+    const [x, y, width] = bounds(outline);
+    this.tag(label, x + width / 2, y - 19 * this.px, STYLES[style]);
+  }
+
+  brackets(outline) {
+    const [x, y, width, height] = bounds(outline);
+    const [gap, arm] = [6 * this.px, 11 * this.px];
+    const path = new Path2D();
+    for (const [cornerX, inX] of [[x - gap, arm], [x + width + gap, -arm]]) {
+      for (const [cornerY, inY] of [[y - gap, arm], [y + height + gap, -arm]]) {
+        path.moveTo(cornerX + inX, cornerY);
+        path.lineTo(cornerX, cornerY);
+        path.lineTo(cornerX, cornerY + inY);
+      }
+    }
+    this.stroke(path, { width: 3, color: "#9cc5ff" });
+  }
+
+  cross([x, y], label) {
+    const arm = 9 * this.px;
+    const path = new Path2D(`M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}`);
+    this.stroke(path, { width: 1.5, color: "#fff" });
+    this.tag(label, x, y - 22 * this.px, STYLES.plain);
+  }
+
+  tag(text, centre, middle, style) {
+    const [width, height] = [this.context.measureText(text).width + 12 * this.px, 19 * this.px];
+    const x = Math.max(0, Math.min(centre - width / 2, this.size[0] - width));
+    const y = Math.max(0, middle - height / 2);
+    const path = new Path2D();
+    path.roundRect(x, y, width, height, 5 * this.px);
+    this.fill(path, style.tag);
+    this.context.fillStyle = style.ink;
+    this.context.fillText(text, x + 6 * this.px, y + height / 2 + this.px);
+  }
+
+  fill(path, color) {
+    this.context.fillStyle = color;
+    this.context.fill(path, "evenodd");
+  }
+
+  /** A dark line under the light one shows on any table. */
+  stroke(path, { width, color, dash = [] }) {
+    this.context.setLineDash(dash.map((length) => length * this.px));
+    for (const [style, lineWidth] of [[SHADOW, width * 1.4 + 1.2], [color, width]]) {
+      Object.assign(this.context, { strokeStyle: style, lineWidth: lineWidth * this.px });
+      this.context.stroke(path);
+    }
+  }
+
+  holds(outline, [x, y]) {
+    const path = polygon(outline);
+    const { a: scale } = this.context.getTransform();
+    this.context.setLineDash([]);
+    this.context.lineWidth = 12 * this.px; // a near miss counts
+    const point = [x * scale, y * scale];
+    return this.context.isPointInPath(path, ...point) || this.context.isPointInStroke(path, ...point);
+  }
+}
+
+const polygon = (outline) => new Path2D(`M${outline.join("L")}Z`);
+
+function rectangle(...area) {
+  const path = new Path2D();
+  path.rect(...area);
+  return path;
+}

@@ -1,0 +1,75 @@
+// What the parts of the page share, and how they talk to the session.
+
+export const store = {
+  state: null, // GET /api/state
+  frame: null, // the picture on show, with its objects
+  selected: null, // an object's id
+  marks: new Map(), // object id -> {label, style}: how an answer shows in the picture
+  tool: null, // what the next clicks in the picture do: {name, hint, onObject | onPoint | onRectangle}
+  points: [], // pixels clicked for the calibration
+  scene: 0, // grows whenever this page steps to another scene
+};
+
+const watchers = {};
+
+export function watch(key, watcher) {
+  (watchers[key] ??= []).push(watcher);
+}
+
+export function update(key, value) {
+  const before = store[key];
+  store[key] = value;
+  for (const watcher of watchers[key] ?? []) watcher(value, before);
+}
+
+/** Call `watcher` whenever one part of the session's state changes. */
+export function watchState(pick, watcher) {
+  let last;
+  watch("state", (state) => {
+    const now = JSON.stringify(state && pick(state));
+    if (state && now !== last) watcher(pick(state));
+    last = now;
+  });
+}
+
+/** Take up a tool, or put it down if it is the one in hand. */
+export function toggleTool(tool) {
+  update("tool", store.tool?.name === tool.name ? null : tool);
+}
+
+export const objectById = (id) => store.frame?.objects.find((each) => each.id === id);
+
+async function call(route, options) {
+  let reply;
+  try {
+    reply = await fetch(`api/${route}`, options);
+  } catch {
+    throw new Error("The session does not answer.");
+  }
+  if (reply.status === 204) return null;
+  if (reply.ok) return reply.json();
+  const refusal = await reply.json().catch(() => null);
+  throw new Error(refusal?.error ?? "The session failed at this; its terminal says why.");
+}
+
+export const get = call;
+
+let asked = 0;
+let shown = 0;
+
+export async function refreshState() {
+  const turn = ++asked;
+  const state = await call("state", { signal: AbortSignal.timeout(5000) }).catch(() => null);
+  if (turn < shown) return; // a later reply has overtaken this one
+  shown = turn;
+  update("state", state);
+}
+
+export async function post(route, body = {}) {
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  try {
+    return await call(route, { method: "POST", body: sent, priority: "high" });
+  } finally {
+    refreshState();
+  }
+}
