@@ -29,7 +29,7 @@ _SPREAD_PRIOR = (np.log(15.0), 1.0)  # of the log deviation of a threshold
 
 # The sampler reads the Gamma survival function from a table over shape and standard score.
 _TABLE_SHAPES, _TABLE_SCORES, _SCORES = 256, 4096, (-6.5, 18.0)
-_LEAST = 1e-9  # of φ, as in the speaker's floor
+_LEAST = 1e-4  # of φ: a few careless answers far away must not stretch a common word's threshold
 
 
 def fit_bayesian(

@@ -15,6 +15,7 @@ from lux._vocabulary import Phrase, Step
 _WORD_RIDGE = 1.5  # in labels: a word seen this often gets half of its own effect
 _SHARED_RIDGE = 0.1  # in labels; only keeps a small lexicon's regression well posed
 _MARGIN = 10.0  # percent: a threshold further outside the range than this was never observed
+_LIMIT = 80.0  # percent from the middle: thresholds are squashed, so "dark" slows near black
 _SHAPE = 4.0  # of a composed threshold's Gamma, where the box has room for it
 _NARROWEST = 6.0  # degrees or percent between a composed box's mean thresholds
 _VERY = 0.6  # how far "very" repeats a modifier, in a lexicon that has no label with it
@@ -52,9 +53,7 @@ class Composer:
         for step in phrase.steps:
             strength = 1.0 if step.degree is None else step.degree * self._very
             summary = summary + strength * self._change(summary, step)
-        doubt = self._error[:, :2].copy()
-        doubt[0] = doubt[0, 0]  # both hue thresholds move with the hue's middle
-        return _box(summary, doubt)
+        return _box(summary, self._error[:, :2])
 
     def _change(self, summary: np.ndarray, step: Step) -> np.ndarray:
         return (self._regressors(summary, step) * self._weights).sum(axis=2)
@@ -89,18 +88,24 @@ class Composer:
 
 
 def _summarise(boxes: Boxes) -> np.ndarray:
-    """K×3×4: the two mean thresholds (for hue, their middle and log width), and log spreads."""
+    """K×3×4: two squashed mean thresholds (hue: their middle and log width), two log spreads."""
     means = boxes.threshold_means
     means[:, 1:] = means[:, 1:].clip(-_MARGIN, 100 + _MARGIN)
+    means[:, 1:] = np.arctanh((means[:, 1:] - 50) / _LIMIT)
     width = np.clip(means[:, 0, 1] - means[:, 0, 0], _NARROWEST, 360)
     means[:, 0] = np.stack([means[:, 0].mean(axis=1) % 360, np.log(width)], axis=1)
     return np.concatenate([means, np.log(boxes.threshold_spreads)], axis=2)
 
 
+def _thresholds(summary: np.ndarray) -> np.ndarray:
+    """A summary's mean thresholds, in degrees and percent: 3×2."""
+    thresholds = 50 + _LIMIT * np.tanh(summary[:, :2])
+    thresholds[0] = summary[0, 0] % 360 + OUTWARD * np.exp(summary[0, 1]) / 2
+    return thresholds
+
+
 def _widths(summary: np.ndarray) -> np.ndarray:
-    widths = summary[:, 1] - summary[:, 0]
-    widths[0] = np.exp(summary[0, 1])
-    return np.clip(widths, _NARROWEST, SPANS)
+    return np.clip(np.diff(_thresholds(summary))[:, 0], _NARROWEST, SPANS)
 
 
 def _difference(summary: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -109,10 +114,11 @@ def _difference(summary: np.ndarray, other: np.ndarray) -> np.ndarray:
     return difference
 
 
-def _box(summary: np.ndarray, doubt: np.ndarray) -> Boxes:
-    """The box with a summary's thresholds, their spreads widened by `doubt`."""
-    middles = summary[:, :2].mean(axis=1).clip(0, 100)
-    middles[0] = summary[0, 0] % 360
+def _box(summary: np.ndarray, error: np.ndarray) -> Boxes:
+    """The box with a summary's thresholds, their spreads widened by the regression's error."""
+    middles = _thresholds(summary).mean(axis=1).clip(0, SPANS)
+    doubt = error * _LIMIT / np.cosh(summary[:, :2].clip(-5, 5)) ** 2
+    doubt[0] = error[0, 0]  # both hue thresholds move with the hue's middle
     room = _widths(summary)[:, None] / 2
     spreads = np.hypot(np.exp(summary[:, 2:]), doubt)
     # A Gamma's mean lies √shape spreads beyond its edge, and the two edges must not cross.

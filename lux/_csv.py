@@ -22,6 +22,7 @@ _DELIMITERS = ",;\t|"
 # Column names without spaces, case or the u of colour; the likelier first.
 _COLOR_COLUMNS = [("r", "g", "b"), ("red", "green", "blue"), ("hex",), ("rgb",), ("color",)]
 _LABEL_COLUMNS = ["label", "colorname", "description", "term", "word", "response", "color", "name"]
+_OTHER_COLUMNS = {"id", "index", "speaker", "participant", "subject", "user", "time", "count"}
 _EXPECTED = "the columns label,r,g,b or label,hex"
 
 
@@ -83,7 +84,9 @@ def _named_columns(cells: list[str], where: str) -> tuple[int, tuple[int, ...]] 
     label = next((name for name in _LABEL_COLUMNS if name in others), None)
     if label is None and len(others) > 1:
         raise InputError(f"{where}: which of {', '.join(others)} is the label? Name it label")
-    label = label or others[0]
+    label = label or others[0]  # in any language
+    if label in _OTHER_COLUMNS:
+        raise InputError(f"{where}: no column is named label")
     for name in (label, *wanted):
         if names.count(name) > 1:
             raise InputError(f"{where}: two columns are named {name}")

@@ -17,13 +17,16 @@ from lux._parameters import Parameters
 from lux._responses import Responses, grid_cells
 
 _GRID = (144, 50, 64)  # finer grids gain nothing on the survey's development split
-_STEPS = 300
+_STEPS = 400
 _RATES = (1.0, 0.06, 0.06, 0.06)  # a step in edges, log reaches, log shapes, log availability
 _FLOOR = 3e-5  # the applicability that a careless answer acts as if it had
 # The speaker's likelihood hardly changes if all labels of a colour become less true together.
 # This weight on the log applicability of what was said settles it: people say what is true.
-_TRUTH = 0.12
+_TRUTH = 0.1
 _DOUBTFUL = 0.5  # added to applicability in that term, so that stray answers stretch no box
+# This weight holds the speaker's normaliser near 1, so that α still says how often a true label
+# is said.
+_BALANCE = 0.015
 # A box cannot fit a common word everywhere. This weight on a smooth count of the first choice's
 # misses has it fit best along the borders between words.
 _FIRST_CHOICE = 2.0
@@ -32,7 +35,7 @@ _CONTENDERS = 80  # the commonest labels; no other is anywhere the first choice
 _SHAPES = (1.0, 20.0)  # below 1 a curve falls vertically at its edge; above 20 nothing changes
 _REACHES = (0.5, 300.0)  # degrees or percent from an edge to its mean threshold
 _TYPICAL_SHAPE, _TYPICAL_REACH = 2.5, 15.0  # the prior's centre, which steadies rare labels
-_PRIOR_PRECISION = 4.0  # of the log shape and the log reach
+_PRIOR_PRECISION = 5.0  # of the log shape and the log reach
 _LEAST = 1e-10  # φ is held above this, so that a product of three stays a normal float32
 
 
@@ -54,12 +57,12 @@ def fit_jointly(responses: Responses, progress: Callable[[int, int], None]) -> P
         descent.step(gradients)
         np.clip(log_shapes, *np.log(_SHAPES), out=log_shapes)
         np.clip(log_reaches, *np.log(_REACHES), out=log_reaches)
+        np.minimum(log_availability, 0, out=log_availability)
         edges[:, 1:] = edges[:, 1:].clip(0, 100)
         widths = np.clip(edges[..., 1] - edges[..., 0], 0, SPANS)
         edges[:] = edges.mean(axis=2, keepdims=True) + OUTWARD * widths[..., None] / 2
         progress(step + 1, _STEPS)
-    availability = np.exp(log_availability - log_availability.max())
-    return Parameters(responses.labels, availability, boxes(), _FLOOR)
+    return Parameters(responses.labels, np.exp(log_availability), boxes(), _FLOOR)
 
 
 def starting_edges(responses: Responses) -> tuple[np.ndarray, np.ndarray]:
@@ -87,7 +90,7 @@ def availability_of(boxes: Boxes, responses: Responses) -> np.ndarray:
 
 
 class TrainingLoss:
-    """The loss of binned responses, in nats: the speaker's likelihood, and two small terms."""
+    """The loss of binned responses, in nats: the speaker's likelihood, and the small terms above."""
 
     def __init__(self, responses: Responses) -> None:
         count, cells = len(responses.labels), responses.cells(_GRID)
@@ -126,7 +129,7 @@ class TrainingLoss:
         alpha = availability.astype(np.float32)
         rivals = _Rivals(tables, alpha)
         normaliser = rivals.total + _FLOOR * alpha.sum()
-        demand = self._shown / normaliser
+        demand = self._shown * ((1 - _BALANCE) / normaliser + _BALANCE)
         pulls = rivals.pulls(demand)
         expected = pulls[0].sum(axis=0) + _FLOOR * alpha * demand.sum()
 
@@ -134,7 +137,7 @@ class TrainingLoss:
         said, doubted = true + _FLOOR, true + _DOUBTFUL
         self._all.attract(pulls, true * (self._said / said + self._truths / doubted))
         loss = (
-            (self._shown * np.log(normaliser)).sum(dtype=float)
+            (self._shown * ((1 - _BALANCE) * np.log(normaliser) + _BALANCE * normaliser)).sum(dtype=float)
             - (self._said * np.log(said) + self._truths * np.log(doubted)).sum(dtype=float)
             - self._counts @ np.log(availability)
         )

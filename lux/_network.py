@@ -33,7 +33,8 @@ def features(hsv: np.ndarray) -> np.ndarray:
     waves = np.hstack([np.cos(angles), np.sin(angles)])
     chroma = saturation * value
     colorful = np.tanh(10 * chroma)
-    plain = np.hstack([saturation, value, chroma, colorful, np.sqrt(value), hsv_to_rgb(hsv) / 255])
+    steady = chroma / (value + 0.04)  # saturation, without its leaps next to black
+    plain = np.hstack([steady, value, chroma, colorful, np.sqrt(value), hsv_to_rgb(hsv) / 255])
     return np.hstack([waves * colorful, waves * chroma, 3 * plain - 1.5], dtype=np.float32)
 
 

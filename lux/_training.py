@@ -14,15 +14,16 @@ from lux._network import INPUTS, Network, features, sigmoid
 from lux._parameters import Parameters
 from lux._responses import Responses
 
-_HIDDEN = (96, 96, 48)  # the last is narrow: a label has about 70 responses to set its weights
+_HIDDEN = (128, 128, 48)  # the last is narrow: a label has about 70 responses to set its weights
 _CELL = 4  # RGB levels: responses this close are trained as one colour, six times as fast
-_BATCH = 384  # colours
-_EPOCHS, _LEAST_STEPS = 20, 1500
-_RATE = 6e-3
-_DECAY = 0.02  # of the hidden layers
-_LABEL_PRECISION = 4.0  # of the Gaussian prior on each label's weights
+_BATCH = 512  # colours
+_EPOCHS, _LEAST_STEPS = 50, 1500
+_RATE = 8e-3
+_DECAY = 0.08  # of the hidden layers
+_LABEL_PRECISION = 2.0  # of the Gaussian prior on each label's weights
 _FLOOR = 1e-5
-_TRUTH, _DOUBTFUL = 0.05, 0.5  # as for the boxes: what people say is true
+_FOCAL = 0.1  # of the boxes' weight on focal colours; a network needs less persuading
+_TRUTH, _DOUBTFUL, _BALANCE = 0.015, 0.5, 0.02  # the same terms as in training the boxes
 
 
 def train_network(
@@ -49,8 +50,9 @@ def train_network(
             gradients[-2][:-1] += _LABEL_PRECISION / batches * layers[-1][:-1]
             hidden.step(gradients[:-2], _DECAY)
             output.step(gradients[-2:])
+            np.minimum(log_availability, 0, out=log_availability)
         progress(epoch + 1, epochs)
-    availability = np.exp(log_availability - log_availability.max(), dtype=float)
+    availability = np.exp(log_availability, dtype=float)
     return replace(boxed, availability=availability, floor=_FLOOR, network=Network(tuple(layers)))
 
 
@@ -75,8 +77,9 @@ def network_loss(
 
     shown, counts = said.sum(axis=1), said.sum(axis=0)
     normaliser = true @ availability + _FLOOR * availability.sum()
-    demand = shown / normaliser
-    loss = shown @ np.log(normaliser) - counts @ np.log(availability)
+    demand = shown * ((1 - _BALANCE) / normaliser + _BALANCE)
+    loss = shown @ ((1 - _BALANCE) * np.log(normaliser) + _BALANCE * normaliser)
+    loss -= counts @ np.log(availability)
     gradients = [availability * (demand @ true + _FLOOR * demand.sum()) - counts]
     error = np.outer(demand, availability)
     for weights, floor in ((said.tocoo(), _FLOOR), (truths.tocoo(), _DOUBTFUL)):
@@ -100,11 +103,13 @@ def _pooled(
     focal_hsv, focal_labels, focal_weights = focal_examples(responses)
     rgb = np.vstack([responses.rgb, hsv_to_rgb(focal_hsv)])
     cells = np.ravel_multi_index(tuple((rgb // _CELL).T), (256 // _CELL,) * 3)
+    # A focal colour is not pooled: a cell's mean would miss the very corner of the cube.
+    cells[len(responses) :] = -1 - rgb[len(responses) :] @ (65536, 256, 1)
     _, rows, sizes = np.unique(cells, return_inverse=True, return_counts=True)
     means = np.stack([np.bincount(rows, channel) / sizes for channel in rgb.T], axis=1)
     places = (rows, np.concatenate([responses.said, focal_labels]))
     said = np.pad(np.ones(len(responses), np.float32), (0, len(focal_labels)))
-    truths = np.concatenate([np.full(len(responses), _TRUTH), focal_weights], dtype=np.float32)
+    truths = np.concatenate([np.full(len(responses), _TRUTH), _FOCAL * focal_weights], dtype=np.float32)
     return (
         features(rgb_to_hsv(means)),
         scipy.sparse.csr_array((said, places)),

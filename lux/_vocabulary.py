@@ -68,7 +68,8 @@ class Vocabulary:
             for word in _attested(firsts) - DEGREES.keys()
             if (word,) not in self._labels and word not in self._suffixed
         }
-        self._versatile = {word for word in self._modifiers if firsts[word] >= _VERSATILE}
+        often = min(_VERSATILE, max(firsts.values(), default=0) / 2)  # a small lexicon has fewer
+        self._versatile = {word for word in self._modifiers if firsts[word] >= often}
         self.parse = lru_cache(maxsize=8192)(self._parse)
 
     def derivations(self) -> Iterator[tuple[int, int, Step]]:
@@ -125,12 +126,13 @@ class Vocabulary:
 
 
 def tidy_label(text: str) -> str:
-    """A label without the differences of case, spacing and Unicode form."""
-    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+    """A label without the differences of case, spacing, Unicode form and a full stop."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return " ".join(text.split()).removesuffix(".")
 
 
 def _words(description: str) -> Words:
-    text = _SEPARATORS.sub(" ", tidy_label(description)).replace("'", "").replace("’", "")
+    text = _SEPARATORS.sub(" ", tidy_label(description)).replace("'", "")
     text = re.sub(r" ish\b", "ish", text)
     return tuple(_REWRITTEN.sub(lambda match: _REWRITES[match[0]], text).split())
 

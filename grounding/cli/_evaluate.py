@@ -85,8 +85,8 @@ def evaluate(
     marked = evaluation.read_marks(marks, seed) if marks else None
     fixed = load_lexicon(lexicon) if folds is None else None
     second = load_lexicon(compare) if compare else None
-    training = evaluation.Training(
-        opened.language, opened.groups, not no_targets, from_scratch, seed
+    training = evaluation.Training.of(
+        opened, targets=not no_targets, from_scratch=from_scratch, seed=seed
     )
 
     with workers(jobs, scheduler) as jobs:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from grounding._example import Example
-from grounding.evaluation._outcomes import is_unheard, without_targets
+from grounding.evaluation._outcomes import without_targets
+from grounding.learning import learner_for
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
     from grounding.recording import Recording
-    from sensors import SensorGroup
 
 
 @dataclass(frozen=True)
@@ -47,26 +46,19 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Training:
-    """The settings of `grounding learn`, as a function from examples to a lexicon."""
+    """A function from examples to a lexicon, and the settings that it learns with."""
 
-    language: str = "en"
-    groups: tuple[SensorGroup, ...] = ()
-    targets: bool = True
-    from_scratch: bool = False
-    seed: int = 0
+    learn: Callable[[Sequence[Example]], Lexicon]
+    language: str
+    targets: bool
+    from_scratch: bool
+    seed: int
+
+    @classmethod
+    def of(cls, recording: Recording, *, targets: bool, from_scratch: bool, seed: int) -> Training:
+        """Learning as `grounding learn` does from this recording."""
+        learn = learner_for([recording], targets=targets, from_scratch=from_scratch, seed=seed)
+        return cls(learn, recording.language, targets, from_scratch, seed)
 
     def __call__(self, examples: Sequence[Example]) -> Lexicon:
-        from grounding.learning import learn_examples
-        from grounding.speech import learn_spoken
-
-        only_sound = bool(examples) and all(map(is_unheard, examples))
-        learn = partial(
-            learn_examples,
-            language="und" if only_sound else self.language,
-            groups=self.groups,
-            targets=self.targets,
-            from_scratch=self.from_scratch or only_sound,
-            seed=self.seed,
-        )
-        told = examples if self.targets else [without_targets(example) for example in examples]
-        return learn_spoken(told, learn, seed=self.seed)
+        return self.learn(examples if self.targets else [without_targets(e) for e in examples])

@@ -1,6 +1,7 @@
 """The demonstration: the whole loop on the simulated experiment."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -11,6 +12,7 @@ from grounding.evaluation._corpus import Corpus, Training
 from grounding.evaluation._evaluation import Evaluation
 from grounding.evaluation._folds import Folds
 from grounding.evaluation._outcomes import Progress, score
+from grounding.learning import learn_examples
 from grounding.lexicon import Lexicon
 from grounding.simulation import REQUEST_KINDS, lessons, requests, to_examples
 
@@ -22,7 +24,8 @@ class Demo:
     """Lessons with no targets, then requests about scenes that were never seen."""
 
     def __init__(self, seed: int = 0) -> None:
-        self._training = Training(targets=False, from_scratch=True, seed=seed)
+        learn = partial(learn_examples, targets=False, from_scratch=True, seed=seed)
+        self._training = Training(learn, "en", targets=False, from_scratch=True, seed=seed)
         self._lessons = lessons(LESSONS, REMARKS, seed=seed)
         self._requests = [e for kind in REQUEST_KINDS for e in requests(REQUESTS, kind, seed=seed)]
         self._episodes = {episode.id: episode for episode in self._lessons + self._requests}

@@ -47,7 +47,7 @@ class Evaluation:
     corpus: Corpus
     name: str
     outcomes: list[Outcome]
-    training: Training = field(default_factory=Training)
+    training: Training
     fixed: Lexicon | None = None
     folds: Folds | None = None
     settings: dict[str, Any] = field(default_factory=dict)

@@ -108,7 +108,7 @@ class WordModels:
     def _moves(self) -> NDArray[np.float32]:
         """The cost of reaching each state from 0, 1 and 2 states before it, inside its word."""
         depth = np.arange(len(self.means)) - self.bounds[self._word_of_state]
-        moves = np.where(depth >= np.arange(3)[:, None], [[_STAY_COST], [0], [_SKIP_COST]], np.inf)
+        moves = np.where(depth >= np.c_[:3], np.c_[[_STAY_COST, 0, _SKIP_COST]], np.inf)
         moves[0, PAUSE] = 0
         return moves.astype(np.float32)
 

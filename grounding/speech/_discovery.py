@@ -89,7 +89,7 @@ def _from_syllables(sounds: Sequence[Sound], rng: np.random.Generator) -> WordMo
 
 def _k_means(points: NDArray, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
     """Labels from 0 up, seeded as in k-means++."""
-    chosen = [rng.integers(len(points))]
+    chosen = [int(rng.integers(len(points)))]
     nearest = np.full(len(points), np.inf)
     while len(chosen) < count:
         nearest = np.minimum(nearest, ((points - points[chosen[-1]]) ** 2).sum(axis=1) + 1e-9)

@@ -22,8 +22,7 @@ from grounding.speech._vocabulary import Spotted, Vocabulary, read_sound, text_o
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
 
-_MOST_LESSONS = 3  # merged colours sharpen the sizes and shapes, which can then merge in turn
-_COMPARED_SCENES = 300
+_MOST_LESSONS = 4  # merged colours sharpen the sizes and shapes, which can then merge in turn
 _CLIPS_A_WORD = 3
 
 
@@ -49,12 +48,11 @@ def learn_spoken(
         )
 
     vocabulary = Vocabulary(models, _names(models))
-    scenes = list({id(each.scene): each.scene for each in examples}.values())[:_COMPARED_SCENES]
     for lessons_left in reversed(range(_MOST_LESSONS)):
         spotted = dict(zip(sounds, vocabulary.spot(list(sounds.values())), strict=True))
-        lexicon = learn(_written_out(examples, spotted))
-        by_frequency = sorted(set(vocabulary.names[1:]), key=lambda name: int(name[1:]))
-        if not lessons_left or not (renamed := synonyms(lexicon, by_frequency, scenes)):
+        written = _written_out(examples, spotted)
+        lexicon = learn(written)
+        if not lessons_left or not (renamed := synonyms(lexicon, vocabulary.names[1:], written)):
             break
         vocabulary = replace(vocabulary, names=[renamed.get(n, n) for n in vocabulary.names])
     vocabulary = replace(vocabulary, clips=_clips(spotted, {*lexicon.words, *vocabulary.names}))

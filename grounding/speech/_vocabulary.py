@@ -16,6 +16,7 @@ from grounding.speech._features import CEPSTRA, FEATURE_RATE, FRAME_SAMPLES, Sou
 
 _FORMAT = 1
 _WORST_MISFIT = 4.0  # a known voice stays under 2, and a new one under 4; a siren is over 10
+_OUTLIER = 99  # times the misfit of the utterance's other words: probably a word never taught
 
 
 class Spotted(NamedTuple):
@@ -48,8 +49,9 @@ class Vocabulary:
         for sound, alignment in zip(sounds, alignments, strict=True):
             words: list[Spotted] = []
             misfits = self.models.misfits(sound.frames, alignment)
+            worst = min(_WORST_MISFIT, _OUTLIER * np.median(misfits or 0))
             for token, misfit in zip(alignment.tokens, misfits, strict=True):
-                if misfit > _WORST_MISFIT:
+                if misfit > max(1, worst):
                     continue
                 name = self.names[token.word]
                 start, last = sound.offsets[[token.start, token.end - 1]].tolist()

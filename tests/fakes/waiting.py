@@ -7,10 +7,11 @@ PATIENCE = 30  # s; spent only when a test is about to fail
 
 def until(condition, describe=lambda: ""):
     """Poll until `condition()` is true, and return its value."""
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0.005
     while not (value := condition()):
         assert time.monotonic() < deadline, f"waited in vain: {describe()}"
-        time.sleep(0.01)
+        time.sleep(pause)
+        pause = min(2 * pause, 0.05)
     return value
 
 

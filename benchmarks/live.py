@@ -1,0 +1,202 @@
+"""Does a live session keep up with a 30 fps camera, in flat memory, and learn "heavy"?
+
+    python -m benchmarks.live [SECONDS]
+
+A real `grounding live --record` process watches a 640×480 MJPEG stream on loopback, while a client
+fetches frames as the page does. Each frame carries its number in its top row of pixels, so the age
+of the frame behind an answer is read from the stored frame, and not from the session's own claim.
+The peer is the usual loop: `VideoCapture.read`, then perceive, then learn, all in one thread.
+"""
+
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+
+import cv2
+import httpx
+import numpy as np
+import psutil
+
+import sensors
+from grounding import Lexicon, Recording
+from grounding._example import Example
+from grounding.learning import Learner
+from grounding.simulation import arrange, remark, render
+from tests.fakes.ports import FakeScale
+from tests.fakes.streams import MjpegServer
+from tests.fakes.waiting import until
+from tests.grounding.live.serving import get, post, running, serving
+
+FPS = 30
+BITS, BIT_PX = 20, 16  # the frame's number, in squares that survive JPEG
+WORKSPACE = (0, 2 * BIT_PX, 640, 480 - 2 * BIT_PX)
+UTTERANCE_EVERY_S = 1.0  # several times as fast as anyone types
+LESSONS_A_PARTICIPANT = 60
+
+
+class StampedCamera(MjpegServer):
+    """Notes when each frame was taken."""
+
+    def __init__(self, seed=0):
+        self.taken = []
+        self._rng = np.random.default_rng(seed)
+        super().__init__(None, FPS)
+        self.rearrange()
+
+    def rearrange(self):
+        while True:
+            self.blocks = arrange(self._rng, count=3)
+            view = render(self.blocks)
+            if not view.labels[: WORKSPACE[1] + 4].any():
+                break
+        self.picture = cv2.cvtColor(view.rgb, cv2.COLOR_RGB2BGR)
+
+    def lesson(self):
+        saying = remark(self._rng, self.blocks)
+        return saying.text, self.blocks[saying.target].position
+
+    def age(self, rgb, moment):
+        bits = rgb[BIT_PX // 2, BIT_PX // 2 :: BIT_PX, 1][:BITS] > 127
+        return moment - self.taken[int(bits @ 2 ** np.arange(BITS))]
+
+    def _jpeg(self, index):
+        bits = (len(self.taken) >> np.arange(BITS)) & 1
+        self.taken.append(time.monotonic())
+        picture = self.picture.copy()
+        picture[:BIT_PX, : BITS * BIT_PX] = np.repeat(255 * bits, BIT_PX)[:, None]
+        return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+@contextmanager
+def viewer(url):
+    """Ask for frames and for the state, as an open page does."""
+    done = threading.Event()
+
+    def watch():
+        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+            index = -1
+            while not done.is_set():
+                reply = client.get("/api/frame", params={"after": index})
+                index = reply.json()["index"] if reply.status_code == 200 else index
+                if index % 10 == 0:
+                    get(client, "state")
+
+    thread = threading.Thread(target=watch)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def megabytes(process):
+    parent = psutil.Process(process.pid)
+    return sum(each.memory_info().rss for each in [parent, *parent.children()]) / 1e6
+
+
+def perceived(client):
+    return get(client, "state")["source"]["perceived"], time.monotonic()
+
+
+def ours(seconds):
+    """Frames a second when idle and while learning, the frames' ages, and memory over time."""
+    workspace = ",".join(map(str, WORKSPACE))
+    with StampedCamera() as camera, tempfile.TemporaryDirectory() as folder:
+        with running(camera.url, "--record", folder, "--workspace", workspace) as (process, client):
+            get(client, "scene")
+            with viewer(client.base_url):
+                begun = perceived(client)
+                time.sleep(3)
+                idle = np.divide(*np.subtract(perceived(client), begun))
+                begun, learning, answered, memory = perceived(client), np.zeros(2), [], []
+                while time.monotonic() - begun[1] < seconds:
+                    turn = time.monotonic()
+                    text, point = camera.lesson()
+                    answer = post(client, "utterances", text=text, target={"point": point})
+                    answered.append((answer["scene"], time.monotonic(), answer["latency_ms"]))
+                    before = perceived(client)
+                    get(client, "lexicon")  # returns when the lesson is learned
+                    learning += np.subtract(perceived(client), before)
+                    memory.append(megabytes(process))
+                    if len(answered) % LESSONS_A_PARTICIPANT == 0:
+                        post(client, "reset")
+                    camera.rearrange()
+                    time.sleep(max(0.3, turn + UTTERANCE_EVERY_S - time.monotonic()))
+                overall = np.divide(*np.subtract(perceived(client), begun))
+        recording = Recording.open(folder)
+        ages = [camera.age(recording.image(scene), moment) for scene, moment, _ in answered]
+    print(f"{len(ages)} lessons in {seconds:.0f} s, {learning[1]:.1f} s of it spent learning")
+    print(f"frames perceived a second: {idle:.1f} idle, {np.divide(*learning):.1f} while learning")
+    print(f"median latency of an answer: {np.median([each[2] for each in answered]):.0f} ms")
+    fifths = [f"{np.median(part):.0f}" for part in np.array_split(memory, min(5, len(memory)))]
+    print(f"memory of all its processes in each fifth of the run: {', '.join(fifths)} MB")
+    return overall, ages
+
+
+def usual_loop(seconds):
+    setup, learner = sensors.Setup(workspace=WORKSPACE), Learner(Lexicon.builtin())
+    with StampedCamera() as camera:
+        capture = cv2.VideoCapture(camera.url)
+        frames, ages = 0, []
+        begun = due = time.monotonic()
+        while time.monotonic() - begun < seconds:
+            rgb = cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2RGB)
+            scene = sensors.perceive(rgb, setup)
+            frames += 1
+            if time.monotonic() > due:
+                due += UTTERANCE_EVERY_S
+                text, point = camera.lesson()
+                learner.lexicon.resolve(scene, text)
+                ages.append(camera.age(rgb, time.monotonic()))
+                found = scene.object_at(point)
+                learner.add(Example(str(frames), scene, text, found and scene.objects.index(found)))
+                camera.rearrange()
+        capture.release()
+    return frames / seconds, ages
+
+
+def heavy(lessons=15, requests=10):
+    """Weights have nothing to do with looks, so only the scale can explain the word."""
+    rng = np.random.default_rng(0)
+    with FakeScale() as scale, serving("sim", sensor=scale.port) as client:
+
+        def weigh_new_scene():
+            post(client, "step")
+            ids = rng.permutation([each["id"] for each in get(client, "scene")["objects"]]).tolist()
+            for id in ids:
+                scale.grams = int(rng.normal(220, 30) if id == ids[0] else rng.normal(50, 12))
+                until(
+                    lambda: get(client, "state")["sensor"]["reading"] == {"weight": [scale.grams]}
+                )
+                post(client, "readings", target={"object": id})
+            return ids[0]
+
+        grounded = None
+        for number in range(1, lessons + 1):
+            post(client, "utterances", text="the heavy one", target={"object": weigh_new_scene()})
+            word = next(each for each in get(client, "lexicon")["words"] if each["word"] == "heavy")
+            grounded = (grounded or number) if word["group"] == "weight" else None
+        right = 0
+        for _ in range(requests):
+            meant = weigh_new_scene()
+            right += post(client, "utterances", text="the heavy one")["ranking"][0]["id"] == meant
+    print(f'"heavy" after {lessons} lessons: group {word["group"]}, since lesson {grounded}')
+    print("  q: " + ", ".join(f"{group} {q:.2g}" for group, q in word["q"].items()))
+    print(f"  picks the heavy block of five in {right} of {requests} new scenes")
+
+
+def main():
+    seconds = float(sys.argv[1]) if len(sys.argv) > 1 else 20
+    results = {"grounding live": ours(seconds), "usual loop": usual_loop(min(seconds, 20))}
+    print(f"{'':16}{'fps':>6}   frame's age when the answer arrives: median, 95%, most (ms)")
+    for name, (fps, ages) in results.items():
+        spread = ", ".join(f"{1000 * age:.0f}" for age in np.percentile(ages, [50, 95, 100]))
+        print(f"{name:16}{fps:6.1f}   {spread}")
+    heavy()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+"""A scene as `grounding sense` reports it. It is here because sensors knows no colour words."""
+
+from typing import Any
+
+import numpy as np
+
+import lux
+from sensors import Scene
+
+
+def sensed(scene: Scene) -> dict[str, Any]:
+    """`scene.to_dict()`, with each object's `color`: what people would most likely call it."""
+    colors = lux.load()
+    result = scene.to_dict()
+    for entry, each in zip(result["objects"], scene.objects, strict=True):
+        entry["color"] = None
+        if each.rgb is not None:
+            posterior = colors.posterior(np.round([each.rgb]).astype(np.uint8))
+            entry["color"] = colors.labels[int(posterior.argmax())]
+    return result

@@ -1,0 +1,59 @@
+"""`grounding demo`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from grounding.cli._evaluate import print_evaluation
+from grounding.cli._options import Json, Seed
+from grounding.cli._output import print_json, print_table, progress, say
+
+SHOWN_REQUESTS = 6
+
+
+def demo(
+    out: Annotated[
+        Path, Option("-o", "--out", metavar="DIR", help="Where the report and the lexicon go.")
+    ] = Path("grounding-demo"),
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Learn words from simulated scenes and talk, answer requests, and write a report.
+
+    Example: grounding demo --out first-look
+    """
+    from grounding.cli._learn import print_associations
+    from grounding.evaluation import Demo, write_report
+
+    report, words, scene = out / "report.html", out / "lexicon.json", out / "scene.png"
+    world = Demo(seed)
+    request = world.save_scene(scene)
+    with progress("Looking at simulated blocks") as advance:
+        corpus = world.perceive(advance)
+    with progress("Learning from remarks, with no words known and nothing pointed at"):
+        lexicon = world.learn(corpus)
+    lexicon.save(words)
+    result = world.evaluate(corpus, lexicon)
+
+    if not json:
+        print_associations(lexicon)
+        rows = (
+            [
+                each.example.text,
+                " ".join(world.blocks_at(each.example, each.chosen)),
+                f"{each.probability:.2f}",
+                "right" if each.correct else "WRONG",
+            ]
+            for each in result.outcomes[:: len(result.outcomes) // SHOWN_REQUESTS]
+        )
+        print_table(["request", "chosen", "probability", ""], rows, "\nRequests about new scenes")
+        print_evaluation(result)
+    with progress("Writing the report") as advance:
+        write_report(report, result, progress=advance)
+    if json:
+        print_json({**result.to_dict(), "report": str(report), "lexicon": str(words)})
+    else:
+        command = ["grounding", "resolve", str(scene), request, "--lexicon", str(words)]
+        say(f"\nOpen {report.resolve().as_uri()}\nThen try: {shlex.join(command)}")

@@ -1,0 +1,44 @@
+"""Reading a photo into a scene, and writing a drawn one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grounding._errors import InputError
+from grounding._files import replacing
+from grounding.cli._options import load_setup, parse_rectangle
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from sensors import Scene
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+
+
+def perceive_file(image: Path, setup: Path | None, workspace: str | None) -> tuple["np.ndarray", "Scene"]:
+    import sensors
+
+    fixed, area = load_setup(setup), parse_rectangle(workspace)
+    rgb = sensors.read_image(image)
+    try:
+        return rgb, sensors.perceive(rgb, fixed, workspace=area)
+    except sensors.InputError as error:
+        raise InputError(f"{image}: {error}") from error
+
+
+def check_outputs(outputs: Sequence[Path], images: Sequence[Path]) -> None:
+    taken = {image.resolve() for image in images}
+    for path in outputs:
+        if path.suffix.lower() not in _SUFFIXES:
+            raise InputError(f"{path}: a picture's name must end in .png, .jpg, .webp, .tif or .bmp")
+        if path.resolve() in taken:
+            raise InputError(f"{path}: would overwrite an input or another output; rename it")
+        taken.add(path.resolve())
+
+
+def save_picture(path: Path, rgb: "np.ndarray") -> None:
+    from PIL import Image
+
+    with replacing(path) as draft:
+        Image.fromarray(rgb).save(draft)

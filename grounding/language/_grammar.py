@@ -1,0 +1,158 @@
+"""A language's closed-class words, read from one small file."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from string import Formatter
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from grounding._errors import InputError
+
+STOP, COMMA = ".", ","
+
+WordClass = Literal[
+    "article", "copula", "pronoun", "pointer", "relative", "placeholder", "other", "and", "or",
+    "but", "with", "link", "place", "between", "not", "than", "more", "most", "less", "least",
+    "you", "your", "me", "my", "hedge",
+]  # fmt: skip
+
+_SHORTEST_STEM = 3  # letters
+_PUNCTUATION = dict.fromkeys(".!?;。！？।؟\n", STOP) | dict.fromkeys(",:()，、،", COMMA)
+# Chinese and Japanese put no space between words: each character is one, and units join them.
+_UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Inflection(_Table):
+    endings: tuple[tuple[str, str, Literal["", "more", "most", "hedge"]], ...] = ()
+
+
+class Wording(_Table):
+    """The frames in which descriptions and questions are said."""
+
+    phrase: str = "{words}"
+    placeholder: str = ""
+    relation: str = "{phrase} {relation} {landmark}"
+    ordinal: str = "{ordinal} {words} {region}"
+    question: str = "{first} / {last}?"
+
+    @model_validator(mode="after")
+    def _has_its_slots(self) -> Self:
+        for name, field in type(self).model_fields.items():
+            wanted, given = (
+                {slot for _, slot, _, _ in Formatter().parse(frame) if slot is not None}
+                for frame in (field.default, getattr(self, name))
+            )
+            if given != wanted:
+                raise ValueError(f"{name} needs exactly the slots {sorted(wanted)}")
+        return self
+
+
+class Grammar(_Table):
+    """Closed-class words by class. The default knows none, and only splits text into words."""
+
+    language: str = "und"
+    classes: dict[WordClass, tuple[str, ...]] = {}
+    numbers: dict[str, int] = {}
+    ordinals: dict[str, int] = {}
+    rewrites: dict[str, str] = {}
+    inflection: Inflection = Inflection()
+    say: Wording = Wording()
+
+    @staticmethod
+    @cache
+    def of(language: str) -> "Grammar":
+        """The shipped file for a code such as "en" or "de-AT", or else an empty grammar."""
+        code = re.split("[-_]", language.lower())[0]
+        shipped = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
+        return Grammar.load(shipped[code]) if code in shipped else Grammar(language=code)
+
+    @classmethod
+    def load(cls, path: Path) -> "Grammar":
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+            raise InputError(f"{path}: not a TOML file in UTF-8: {error}") from error
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise InputError(f"{path}: {place}: {first['msg']}") from error
+
+    def split(self, text: str) -> list[str]:
+        """Lower-case words, with STOP and COMMA for punctuation and rewrites applied."""
+        words = _words(text)
+        rewritten: list[str] = []
+        at = 0
+        while at < len(words):
+            for length in (3, 2, 1):
+                phrase = tuple(words[at : at + length])
+                if phrase in self._rewrites or length == 1:
+                    rewritten += self._rewrites.get(phrase, phrase)
+                    at += len(phrase)
+                    break
+        return rewritten
+
+    def classes_of(self, word: str) -> frozenset[str]:
+        """The word's closed classes; empty for a content word."""
+        if self.classes and word.isdecimal():
+            return frozenset({"number"})
+        return self._classes.get(word, frozenset())
+
+    def value_of(self, word: str) -> int:
+        """The number or place that a numeral or an ordinal stands for, else 0."""
+        if word.isdecimal():
+            return int(word[:3])
+        return self._values.get(word, 0)
+
+    def stem(self, word: str, is_word: Callable[[str], bool]) -> tuple[str, str] | None:
+        """A known word of which this one is a form, and the class that its ending adds."""
+        for ending, replacement, added in self.inflection.endings:
+            root = word.removesuffix(ending)
+            if root == word or len(root + replacement) < _SHORTEST_STEM:
+                continue
+            undoubled = [root[:-1]] if root[-2:] == root[-1:] * 2 and not replacement else []
+            for stem in (root + replacement, *undoubled):
+                if is_word(stem):
+                    return stem, added
+        return None
+
+    @cached_property
+    def _rewrites(self) -> dict[tuple[str, ...], list[str]]:
+        return {tuple(_words(said)): _words(meant) for said, meant in self.rewrites.items()}
+
+    @cached_property
+    def _values(self) -> dict[str, int]:
+        return {_normal(word): value for word, value in (self.numbers | self.ordinals).items()}
+
+    @cached_property
+    def _classes(self) -> dict[str, frozenset[str]]:
+        found = {STOP: frozenset({"stop"}), COMMA: frozenset({"comma"})}
+        listed = (*self.classes.items(), ("number", self.numbers), ("ordinal", self.ordinals))
+        for name, words in listed:
+            for word in map(_normal, words):
+                found[word] = found.get(word, frozenset()) | {name}
+        return found
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+
+
+def _spaced(character: str) -> str:
+    if character in _PUNCTUATION:
+        return f" {_PUNCTUATION[character]} "
+    # Marks are kept: many scripts write their vowels with them.
+    return character if character == "'" or unicodedata.category(character)[0] in "LMN" else " "
+
+
+def _words(text: str) -> list[str]:
+    spaced = "".join(map(_spaced, _UNSPACED.sub(r" \1 ", _normal(text))))
+    return [word for part in spaced.split() if (word := part.strip("'"))]

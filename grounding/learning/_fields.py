@@ -1,0 +1,129 @@
+"""Fitting a word's field to the objects that it was said of.
+
+A word's referents are drawn from the objects in view in proportion to its applicability. The
+likeliest field is then the smallest smooth region that holds them.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from grounding.meaning import COLOR, Sense, Space, color_log_odds
+
+_NEGLIGIBLE = 0.03  # of the likeliest referent's chance
+_MOST_REFERENTS = 1000
+_SLIP = 0.02  # the applicability left to any object, since speakers and parsers err
+# The likelihood is blind to a field's height. This share of each use rewards being near 1.
+_LIFT = 0.1
+# Prior standard deviations of the weights, in log odds.
+_BIAS_SPREAD, _SLOPE_SPREAD, _KERNEL_SPREAD, _TRUST_SPREAD = 2.0, 1.0, 1.5, 0.15
+_ADAPTING = 0.4  # of those spreads, for a sense that is known already
+_FIRST_BIAS = -1.0
+_STEPS = 25
+_SLOPE_FIT = 0.3  # the share of a field's variance that a slope must explain to give it an axis
+_BORROWED = 3  # LUX descriptions that a new colour word starts from
+
+
+@dataclass
+class Referents:
+    """Weighted points in a group's space."""
+
+    points: list[np.ndarray] = field(default_factory=list)
+    weights: list[np.ndarray] = field(default_factory=list)
+    rgb: list[np.ndarray] = field(default_factory=list)
+
+    def add(self, points: np.ndarray, chances: np.ndarray, rgb: np.ndarray | None = None) -> None:
+        kept = (chances > _NEGLIGIBLE * chances.max(initial=0)) & ~np.isnan(points[..., 0])
+        self.points.append(points[kept])
+        self.weights.append(chances[kept])
+        self.rgb.append(np.zeros((kept.sum(), 3), np.uint8) if rgb is None else rgb[kept])
+
+    @property
+    def total(self) -> float:
+        return float(sum(weights.sum() for weights in self.weights))
+
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Points, weights and colours, thinned by systematic sampling if there are many."""
+        points, weights, rgb = map(np.concatenate, (self.points, self.weights, self.rgb))
+        if len(weights) <= _MOST_REFERENTS:
+            return points, weights, rgb
+        step = weights.sum() / _MOST_REFERENTS
+        picks = np.searchsorted(np.cumsum(weights), (np.arange(_MOST_REFERENTS) + 0.5) * step)
+        kept, counts = np.unique(picks, return_counts=True)
+        return points[kept], counts * step, rgb[kept]
+
+
+class FieldFitter:
+    """Fits fields over one group, against a sample of everything that was in view."""
+
+    def __init__(self, space: Space, points: np.ndarray, rgb: np.ndarray, color_model: Any) -> None:
+        self.space, self.points, self.rgb, self.color_model = space, points, rgb, color_model
+        self.basis = space.basis(points).astype(float)
+        self._color_shares: np.ndarray | None = None
+
+    def fit(self, prior: Sense, referents: Referents, latest: Sense | None = None) -> Sense:
+        """The prior sense moved toward the referents. `latest` is a good place to start."""
+        points, weights, rgb = referents.arrays()
+        design = np.vstack([self.space.basis(points), self.basis])
+        width, count = design.shape[1], len(points)
+        spreads = np.full(width + 1, _KERNEL_SPREAD)
+        spreads[: 1 + points.shape[1]] = _SLOPE_SPREAD
+        spreads[0], spreads[-1] = _BIAS_SPREAD, _TRUST_SPREAD
+        centre = _padded(prior, width)
+        if len(prior.weights) or prior.colors:
+            spreads[:-1] *= _ADAPTING
+        else:
+            centre[0] = _FIRST_BIAS
+        offsets = np.zeros(len(design))
+        if prior.colors:
+            offsets = color_log_odds(self.color_model, prior.colors, np.vstack([rgb, self.rgb]))
+        design = np.column_stack([design, offsets])
+        base, scaled = design @ centre, design * spreads
+        pull = (1 - _LIFT) * weights.sum()
+
+        def loss(step: np.ndarray) -> tuple[float, np.ndarray]:
+            applies = expit(base + scaled @ step)
+            said, usual = applies[:count] + _SLIP, applies[count:].mean() + _SLIP
+            slopes = applies * (1 - applies)
+            slopes[:count] *= -weights / said
+            slopes[count:] *= pull / usual / (len(applies) - count)
+            value = pull * np.log(usual) - weights @ np.log(said) + step @ step / 2
+            return value, slopes @ scaled + step
+
+        start = np.zeros(width + 1) if latest is None else (_padded(latest, width) - centre) / spreads
+        found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5})
+        fitted = centre + spreads * found.x
+        axis = prior.axis
+        if not len(prior.weights) and not prior.colors:
+            axis = _axis(self.points, expit(design[count:] @ fitted))
+        return replace(prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis)
+
+    def borrowed(self, referents: Referents) -> Sense:
+        """A colour sense made of the LUX descriptions that best explain the referents."""
+        _, weights, rgb = referents.arrays()
+        if self._color_shares is None:
+            self._color_shares = self.color_model.applicabilities(self.rgb).mean(axis=0)
+        ratios = (self.color_model.applicabilities(rgb) + _SLIP) / (self._color_shares + _SLIP)
+        # Tempered, so that a much-used word still draws on several descriptions.
+        merit = weights @ np.log(ratios) * min(1, 5 / weights.sum())
+        best = np.argsort(-merit, kind="stable")[:_BORROWED]
+        shares = np.exp(merit[best] - merit[best[0]])
+        names = (self.color_model.labels[index] for index in best)
+        return Sense(COLOR, colors=dict(zip(names, (shares / shares.sum()).round(3).tolist(), strict=True)))
+
+
+def _padded(sense: Sense, width: int) -> np.ndarray:
+    return np.concatenate([sense.weights, np.zeros(width - len(sense.weights)), [sense.trust]])
+
+
+def _axis(points: np.ndarray, applicability: np.ndarray) -> np.ndarray | None:
+    centred, heights = points - points.mean(axis=0), applicability - applicability.mean()
+    gram = centred.T @ centred
+    ridge = 0.1 * np.trace(gram) / len(gram) + 1e-6
+    slope = np.linalg.solve(gram + ridge * np.eye(len(gram)), centred.T @ heights)
+    if ((heights - centred @ slope) ** 2).sum() >= (1 - _SLOPE_FIT) * (heights @ heights):
+        return None
+    return (slope / np.linalg.norm(slope)).round(3)

@@ -1,0 +1,139 @@
+"""Which group each word is about: the tests of all words and groups, and the choice among them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grounding.learning._attributes import AttributeStudy
+from grounding.learning._cells import CellField, cell_field
+from grounding.learning._corpus import Corpus
+from grounding.learning._relations import RelationStudy
+from grounding.learning._significance import FALSE_DISCOVERY_RATE, TestResult, adjusted, explainer
+from grounding.lexicon import Association
+from grounding.meaning import COLOR, POSITION
+
+Study = AttributeStudy | RelationStudy
+
+LEAST_COUNT = 2  # utterances; one alone can show nothing
+_LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no meaning
+# The box is mostly area and shape over again, so it has to beat them clearly.
+_HANDICAPS = {"box": 0.7}
+_RARE = 15  # utterances up to which a word may be given a meaning on trial
+_TRIAL_BITS = 2.0  # that its uses must predict of each other
+_BOUND = 0.25  # the bond from which a relation word keeps its neighbour, as in "left of"
+_FUSED = 0.8  # the bond from which any words are one
+
+
+@dataclass(frozen=True)
+class Findings:
+    corpus: Corpus
+    studies: Mapping[str, Study]
+    tests: Mapping[str, TestResult]
+
+    @cached_property
+    def q(self) -> dict[str, np.ndarray]:
+        """Adjusted over all words and groups together."""
+        if not self.tests:
+            return {}
+        p = np.array([test.p for test in self.tests.values()])
+        tested = np.array([test.permutations > 0 for test in self.tests.values()])
+        q = np.ones(p.shape)
+        q[tested] = adjusted(p[tested])
+        return dict(zip(self.tests, q, strict=True))
+
+    def is_significant(self, word: int, group: str) -> bool:
+        return group in self.q and bool(self.q[group][word] <= FALSE_DISCOVERY_RATE)
+
+    def field(self, word: int, group: str) -> CellField:
+        if (word, group) not in self._fields:
+            self._fields[word, group] = cell_field(self.studies[group].rows, word)
+        return self._fields[word, group]
+
+    def best(self, word: int, *, pairwise: bool | None = None) -> str | None:
+        """Of the groups that are significant in the word's own right, the one that predicts best."""
+        merits = {
+            group: self.field(word, group).gain * _HANDICAPS.get(group, 1)
+            for group, study in self.studies.items()
+            if pairwise in (None, isinstance(study, RelationStudy))
+            and self.is_significant(word, group)
+            and self.field(word, group).gain > _LEAST_GAIN
+            and self.explainer(word, group) is None
+        }
+        return max(merits, key=merits.__getitem__, default=None)
+
+    def on_trial(self, word: int) -> str | None:
+        """The likeliest group of a word that was said of known targets too rarely for any test."""
+        pointed = sum(self.corpus.examples[n].target is not None for n in self.corpus.holders[word][:_RARE])
+        if self.corpus.counts[word] > _RARE or pointed < LEAST_COUNT:
+            return None
+        merits = {
+            group: (found := self.field(word, group)).gain_by_use * found.uses * (0.5 if group in ("box", POSITION) else 1)
+            for group, study in self.studies.items()
+            if isinstance(study, AttributeStudy) and self.tests[group].permutations[word]
+        }
+        best = max(merits, key=merits.__getitem__, default=None)
+        return best if best and merits[best] > _TRIAL_BITS else None
+
+    def explainer(self, word: int, group: str) -> int | None:
+        if (word, group) not in self._explainers:
+            entries, bits = self.corpus.entries, self.tests[group].bits
+            singles = len(entries) - len(self.corpus.units)
+            rivals = np.flatnonzero(self.q[group][:singles] <= FALSE_DISCOVERY_RATE)
+            parts = [self.corpus.index[part] for part in entries[word].split()]
+            ahead = (bits[rivals] > bits[word]) | ((bits[rivals] == bits[word]) & (rivals < word))
+            stronger = rivals[ahead & ~np.isin(rivals, parts)]
+            self._explainers[word, group] = explainer(self.studies[group].rows, word, stronger)
+        return self._explainers[word, group]
+
+    def is_unit(self, entry: str) -> bool:
+        """Whether a run of words has a meaning as a whole."""
+        group = self.best(self.corpus.index[entry])
+        if group is None:
+            return False
+        bond = self.corpus.units[entry]
+        parts = [self.corpus.index[part] for part in entry.split()]
+        if isinstance(self.studies[group], RelationStudy):
+            heads = [part for part in parts if self.best(part, pairwise=True) == group]
+            if len(heads) != 1 or heads[0] != parts[-2]:
+                return bond >= _FUSED
+            return bond >= _BOUND or "link" in self.corpus.grammar.classes_of(entry.split()[-1]) or all(self.is_significant(part, group) for part in parts)
+        return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
+
+    @cached_property
+    def kept(self) -> list[int]:
+        """The stems, and the units that mean something."""
+        units = self.corpus.units
+        return [n for n, e in enumerate(self.corpus.entries) if e not in units or self.is_unit(e)]
+
+    def associations(self) -> dict[str, Association]:
+        """A row for each word as it was said, and for each unit."""
+        corpus = self.corpus
+        units = [corpus.entries[n] for n in self.kept if corpus.entries[n] in corpus.units]
+        listed = [(form, corpus.index[corpus.stem_of[form]], n) for form, n in corpus.forms.items()]
+        listed += [(unit, corpus.index[unit], int(corpus.counts[corpus.index[unit]])) for unit in units]
+        listed.sort(key=lambda each: (-each[2], each[0]))
+        return {form: self._association(form, word, count) for form, word, count in listed}
+
+    def _association(self, form: str, word: int, count: int) -> Association:
+        group = self.best(word)
+        found = (self.explainer(word, g) for g in self.tests if not group and self.is_significant(word, g))
+        because = next((self.corpus.entries[other] for other in found if other is not None), None)
+        return Association(
+            form,
+            count,
+            group,
+            p={name: float(f"{test.p[word]:.3g}") for name, test in self.tests.items()},
+            q={name: float(f"{q[word]:.3g}") for name, q in self.q.items()},
+            mi={name: float(f"{test.bits[word]:.3g}") for name, test in self.tests.items()},
+            explained_by=because,
+        )
+
+    @cached_property
+    def _fields(self) -> dict[tuple[int, str], CellField]:
+        return {}
+
+    @cached_property
+    def _explainers(self) -> dict[tuple[int, str], int | None]:
+        return {}

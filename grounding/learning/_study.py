@@ -1,0 +1,239 @@
+"""From examples to a vocabulary: test, choose groups, fit fields, then reread and refit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from grounding._example import Example
+from grounding.learning._attributes import study_attribute
+from grounding.learning._cells import sample
+from grounding.learning._corpus import Corpus
+from grounding.learning._fields import FieldFitter, Referents
+from grounding.learning._findings import LEAST_COUNT, Findings, Study
+from grounding.learning._preferences import PreferenceTrainer
+from grounding.learning._relations import Gap, find_gaps, study_relation
+from grounding.learning._significance import permutation_test
+from grounding.lexicon import Association
+from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary, mirrored
+from grounding.reference import Mention, Situation, interpret
+from sensors import SensorGroup
+
+_BACKGROUND = 800  # objects or pairs against which fields are fitted
+_BACKGROUND_SCENES = 400
+_DESCRIBING_GAIN = 0.05  # bits a use from which a word helps to pick a pair
+_FILLER_COUNT = 3  # utterances after which a word without a meaning is taken to have none
+_LEAST_USES = 1.5  # that are worth refitting a known sense for
+_ALONE = 0.25  # the share of a relation word's uses without a landmark that keeps it a region too
+_SWAPPED = 10.0  # log odds given to a relation word whose target is seen to follow it
+_DOUBTED_SHARE = 0.02  # of the training utterances that may come near to "none"
+
+
+class Teaching:
+    """One run of learning. `start` is what is known beforehand, and it is the prior throughout."""
+
+    def __init__(
+        self, examples: Sequence[Example], start: Vocabulary, groups: Iterable[SensorGroup], seed: int, jobs: int
+    ) -> None:
+        self.corpus = Corpus(examples, start)
+        self.seed, self.jobs = seed, jobs
+        self.fitters: dict[str, FieldFitter] = {}
+        for group in groups:
+            if fitter := self._fitter(start, group):
+                self.fitters[group.name] = fitter
+        spaces = {name: fitter.space for name, fitter in self.fitters.items()}
+        self.start = self.vocabulary = replace(start, spaces={**start.spaces, **spaces})
+        # The sense from which each word is fitted, by (word, whether it is a relation).
+        self.priors: dict[tuple[str, bool], Sense] = {}
+        self.findings = Findings(self.corpus, {}, {})
+        self.has_targets = any(example.target is not None for example in self.corpus.examples)
+
+    def run(self, rereadings: int) -> tuple[Vocabulary, dict[str, Association]]:
+        self._test({
+            name: study_attribute(self.corpus, fitter.space, self._rng(name))
+            for name, fitter in self.fitters.items()
+            if not fitter.space.group.pairwise
+        })  # fmt: skip
+        self._ground_attributes()
+        gaps = find_gaps(self.corpus, self.vocabulary, self._describing())
+        self._test({
+            name: study_relation(self.corpus, fitter.space, gaps, self._rng(name))
+            for name, fitter in self.fitters.items()
+            if fitter.space.group.pairwise
+        })  # fmt: skip
+        self._ground_attributes()  # the relation tests have moved the threshold
+        self._ground_relations(gaps)
+        self._note_fillers()
+        for turn in range(rereadings):
+            self._reread(fields=True, preferences=turn > 0)
+        if self.has_targets:
+            self._reread(fields=False, preferences=True)
+        return self.vocabulary, self.findings.associations()
+
+    def _rng(self, purpose: str) -> np.random.Generator:
+        """A stream of its own for each purpose, so that results do not depend on the workers."""
+        return np.random.default_rng([self.seed, *purpose.encode()])
+
+    def _fitter(self, start: Vocabulary, group: SensorGroup) -> FieldFitter | None:
+        rng = self._rng(f"background {group.name}")
+        measured = [view for view in self.corpus.views if group.pairwise or view.coordinates(group) is not None]
+        views = [measured[i] for i in sample(np.arange(len(measured)), _BACKGROUND_SCENES, rng)]
+        found = [(c, view) for view in views if (c := view.coordinates(group)) is not None]
+        if not found:
+            return None
+        raw = np.vstack([each.reshape(-1, each.shape[-1]) for each, _ in found])
+        kept = sample(np.flatnonzero(~np.isnan(raw[:, 0])), _BACKGROUND, rng)
+        if not len(kept):
+            return None
+        is_extra = any(group.name in each.extra for each in found[0][1].scene.objects)
+        space = start.spaces.get(group.name) or Space.fitted(group, raw[kept], is_extra)
+        points = space.scaled(raw[kept])
+        rgb = np.vstack([view.rgb for _, view in found])[kept if group.name == COLOR else []]
+        model = start.color_model if start.borrows_colors else None
+        return FieldFitter(space.covering(points), points, rgb, model)
+
+    def _test(self, studies: Mapping[str, Study | None]) -> None:
+        testable = self.corpus.counts >= LEAST_COUNT
+        studied = {name: study for name, study in studies.items() if study and len(study.rows.heard)}
+        family = int(testable.sum()) * len(self.fitters)
+        results = Parallel(n_jobs=self.jobs)(
+            delayed(permutation_test)(study.rows, testable, family=family, rng=self._rng(f"test {name}"))
+            for name, study in studied.items()
+        )
+        tests = dict(zip(studied, results, strict=True))
+        self.findings = Findings(self.corpus, {**self.findings.studies, **studied}, {**self.findings.tests, **tests})
+
+    def _open_entries(self) -> list[tuple[int, str]]:
+        entries = ((number, self.corpus.entries[number]) for number in self.findings.kept)
+        return [(n, entry) for n, entry in entries if not self.start.grammar.classes_of(entry)]
+
+    def _ground_attributes(self) -> None:
+        earlier, attributes = self.vocabulary.attributes, dict(self.start.attributes)
+        for number, word in self._open_entries():
+            known = self.start.attribute(word)
+            group = self.findings.best(number, pairwise=False)
+            if known and (group is None or self._keeps(number, known)):
+                continue
+            if not known and (word in self.start.relations or word in self.start.fillers):
+                if group is None or self.findings.field(number, group).gain < 0.5:
+                    continue
+            group = group or (None if " " in word else self.findings.on_trial(number))
+            if group and word in earlier and earlier[word].group == group:
+                attributes[word] = earlier[word]
+            elif group:
+                attributes[word] = self._first_sense(number, group)
+        self.vocabulary = replace(self.vocabulary, attributes=attributes)
+
+    def _keeps(self, number: int, known: Sense) -> bool:
+        """Whether a known sense stands, though the data prefer another group. It goes only if the
+        data could have borne it out and show nothing of it."""
+        test = self.findings.tests.get(known.group)
+        return test is None or test.p[number] < 0.2 or self.corpus.counts[number] < 10
+
+    def _first_sense(self, number: int, group: str) -> Sense:
+        fitter = self.fitters[group]
+        study = self.findings.studies[group]
+        referents = study.referents(self.corpus, number, self.findings.field(number, group))
+        prior = Sense(group)
+        if group == COLOR and self.start.borrows_colors and referents.total < 10:
+            prior = fitter.borrowed(referents)
+        self.priors[self.corpus.entries[number], fitter.space.group.pairwise] = prior
+        return replace(fitter.fit(prior, referents), uses=float(self.corpus.counts[number]))
+
+    def _describing(self) -> dict[str, Sense]:
+        """The words that say what an object is like."""
+        found = {}
+        for number, word in self._open_entries():
+            sense = self.vocabulary.attribute(word)
+            if sense and sense.group != POSITION and (
+                sense is self.start.attribute(word)
+                or self.findings.field(number, sense.group).gain > _DESCRIBING_GAIN
+            ):
+                found[word] = sense
+        return found
+
+    def _ground_relations(self, gaps: Sequence[Gap]) -> None:
+        attributes, relations = dict(self.vocabulary.attributes), dict(self.start.relations)
+        habits = dict(self.start.habits)
+        between = Counter(number for gap in gaps for number in gap.words)
+        swapped = Counter(number for gap in gaps if gap.figure_follows for number in gap.words)
+        for number, word in self._open_entries():
+            group = self.findings.best(number, pairwise=True)
+            if not group or between[number] < LEAST_COUNT or self.start.has_meaning(word):
+                continue
+            relations[word] = self._first_sense(number, group)
+            if swapped[number] > 0.7 * between[number]:
+                habits[f"swap:'{word}"] = _SWAPPED
+            is_region = word in attributes and attributes[word].group == POSITION
+            if not is_region or between[number] > (1 - _ALONE) * self.corpus.counts[number]:
+                attributes.pop(word, None)
+        self.start = replace(self.start, habits=habits)
+        self.vocabulary = replace(self.vocabulary, attributes=attributes, relations=relations, habits=habits)
+
+    def _note_fillers(self) -> None:
+        common = (word for number, word in self._open_entries() if self.corpus.counts[number] >= _FILLER_COUNT)
+        fillers = {w for w in (*common, *self.start.fillers) if not self.vocabulary.has_meaning(w)}
+        self.vocabulary = replace(self.vocabulary, fillers=frozenset(fillers))
+
+    def _reread(self, *, fields: bool, preferences: bool) -> None:
+        """Interpret every utterance with what is known so far, and learn from the result (EM)."""
+        corpus, trainer = self.corpus, PreferenceTrainer()
+        referents: defaultdict[tuple[str, bool], Referents] = defaultdict(Referents)
+        places: defaultdict[tuple[str, bool], list[tuple[float, float]]] = defaultdict(list)
+        fits = []
+        for number, example in enumerate(corpus.examples):
+            if not fields and example.target is None:
+                continue
+            situation = Situation(self.vocabulary, corpus.views[corpus.scene_of[number]], example.listener)
+            found = interpret(situation, example.text)
+            if found.targets[0].findings:
+                fits.append(found.fit())
+            if preferences and example.target is not None:
+                trainer.add(found, example.target)
+            for mention in found.mentions(example.target, example.landmark) if fields else ():
+                self._collect(mention, situation, corpus.repeats[number] ** -0.5, referents)
+                places[mention.use.term.key, mention.is_relation].append((mention.chances.sum(), mention.place))
+        pointed = [r for r, e in zip(corpus.repeats, corpus.examples, strict=True) if e.target is not None]
+        if preferences and pointed:
+            self.vocabulary = trainer.fitted(self.vocabulary, self.start, float(np.mean(pointed)))
+        doubt = float(np.quantile(fits, _DOUBTED_SHARE)) / 2 if len(fits) >= 1 / _DOUBTED_SHARE else 1
+        self.vocabulary = replace(self.vocabulary, doubt=round(max(1e-6, min(self.start.doubt, doubt)), 6))
+        self._refit(referents, places)
+
+    def _collect(
+        self, mention: Mention, situation: Situation, weight: float, referents: defaultdict[tuple[str, bool], Referents]
+    ) -> None:
+        use = mention.use
+        sense = use.term.relation if mention.is_relation else use.term.attribute
+        if sense is None or use.denied or use.degree in ("less", "least"):
+            return
+        points = self.vocabulary.spaces[sense.group].points(situation.view)
+        assert points is not None
+        points = mirrored(sense.group, points) if use.mirrored else points
+        rgb = None if mention.is_relation else situation.view.rgb
+        known = self.vocabulary.relations.get if mention.is_relation else self.vocabulary.attribute
+        # "Left of" teaches "left" too; "light blue" says little of either part.
+        for key in use.term.keys[: 1 if sense.group == COLOR else None]:
+            if (own := known(key)) and own.group == sense.group:
+                referents[key, mention.is_relation].add(points, weight * mention.chances, rgb)
+
+    def _refit(self, referents: Mapping[tuple[str, bool], Referents], places: Mapping[tuple[str, bool], list[tuple[float, float]]]) -> None:
+        senses = {False: dict(self.vocabulary.attributes), True: dict(self.vocabulary.relations)}
+        for (word, is_relation), found in referents.items():
+            latest = senses[is_relation].get(word) or self.vocabulary.attribute(word)
+            assert latest is not None
+            prior = self.priors.get((word, is_relation))
+            if prior is None or prior.group != latest.group:
+                prior = self.start.relations[word] if is_relation else self.start.attribute(word)
+                number = self.corpus.index.get(word)
+                is_borne_out = number is not None and self.findings.is_significant(number, latest.group)
+                if prior is None or not (self.has_targets or is_borne_out):
+                    continue
+            if found.total >= _LEAST_USES and latest.group in self.fitters:
+                fitted = self.fitters[latest.group].fit(prior, found, latest)
+                chances, at = np.array([(prior.uses, prior.place), *places.get((word, is_relation), ())]).T
+                place = float(np.average(at, weights=chances + 1e-9))
+                senses[is_relation][word] = replace(fitted, uses=round(float(chances.sum()), 1), place=round(place, 3))
+        self.vocabulary = replace(self.vocabulary, attributes=senses[False], relations=senses[True])

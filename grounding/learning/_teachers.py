@@ -1,0 +1,163 @@
+"""Simulated teachers of English, who point at an object and say something true of it."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+import lux
+from grounding._example import Example
+from grounding.simulation import Look, arrange, render
+from sensors import GROUPS, Scene, SceneObject, from_detections
+
+LESSONS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))
+
+_FRAME = (640, 480)
+_FIRST_SYNONYM = 2.5  # times as often as the others
+_ROUGH_OUTLINE = 0.05  # standard deviation that a real camera adds to each shape value
+_LEAST_MODIFIED = 3  # LUX descriptions that a word must begin to be taught as a modifier
+
+
+def framing_words() -> frozenset[str]:
+    """The words around those that are taught."""
+    topics = [topic["frames"] for topic in LESSONS.values() if "frames" in topic]
+    frames = [*LESSONS["nouns"], *LESSONS["requests"], *(frame for each in topics for frame in each)]
+    return frozenset(word for frame in frames for word in frame.split() if word.isalpha())
+
+
+def _pick(rng: Generator, options: Sequence[Any], weights: np.ndarray | None = None) -> Any:
+    return options[rng.choice(len(options), p=None if weights is None else weights / weights.sum())]
+
+
+def _concepts(topic: str) -> dict[str, list[str]]:
+    return {k: v for k, v in LESSONS[topic].items() if k not in ("frames", "intensifier")}
+
+
+def _synonym(rng: Generator, words: Sequence[str]) -> str:
+    return _pick(rng, words, np.array([_FIRST_SYNONYM] + [1.0] * (len(words) - 1)))
+
+
+def _say(rng: Generator, topic: str, word: str, landmark: str = "") -> str:
+    frame = _pick(rng, LESSONS[topic]["frames"])
+    phrase = frame.format(word=word, noun=_pick(rng, LESSONS["nouns"]), landmark=landmark)
+    return str(_pick(rng, LESSONS["requests"]).format(phrase))
+
+
+def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
+    """Size and shape, under a new camera, light and zoom each time."""
+    for number in range(scenes):
+        look = Look.random(rng)
+        blocks = arrange(rng, look, int(rng.integers(2, 6)))
+        view = render(blocks, look, seed=number)
+        shapes, masks = [block.shape for block in blocks], list(view.masks)
+        if has_star := rng.random() < 0.25:
+            shapes[0], masks[0] = "star", _star(rng, masks[0])
+        measured = from_detections(view.rgb, masks=np.array(masks))
+        objects = [
+            SceneObject(id=each.id, area=each.area, shape=tuple(np.abs(rng.normal(each.shape or (), _ROUGH_OUTLINE))))
+            for each in measured.objects
+        ]
+        # A word for size must not depend on how near the camera is.
+        zoom = np.exp(rng.uniform(-1.2, 1.6))
+        scene = Scene(tuple(objects), (round(zoom * look.resolution[0]), round(zoom * look.resolution[1])))
+        for target, block in enumerate(blocks):
+            said = [_say(rng, "shapes", _synonym(rng, LESSONS["shapes"][shapes[target]]))]
+            if len({each.size for each in blocks}) > 1 and not has_star:
+                said.append(_say(rng, "blocks", _synonym(rng, LESSONS["blocks"][block.size])))
+            yield from (Example(f"blocks-{number}", scene, text, target) for text in said)
+
+
+def _star(rng: Generator, mask: np.ndarray) -> np.ndarray:
+    """A five-pointed star in the place of a mask."""
+    angles = rng.uniform(0, 2 * np.pi) + np.arange(10) * np.pi / 5
+    radii = 0.8 * np.sqrt(mask.sum()) * np.tile([1, rng.uniform(0.38, 0.55)], 5)
+    corners = np.argwhere(mask).mean(axis=0)[::-1] + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+    return cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners.astype(np.int32)], 1) > 0
+
+
+def layout_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
+    """Regions and relations, among two to nine objects that are spread out or huddled."""
+    regions, relations, paints = _concepts("regions"), _concepts("relations"), LESSONS["paints"]
+    for number in range(scenes):
+        scene, colors = _layout(rng, paints)
+        positions = 2 * GROUPS["centroid"].measure(scene) / _FRAME - 1
+        pairs = GROUPS["relation"].measure(scene)
+        for concept, words in regions.items():
+            target = int(rng.integers(len(colors)))
+            if rng.random() < _region_truth(concept, *positions[target]) * min(1, len(words) / 2):
+                yield Example(f"layout-{number}", scene, _say(rng, "regions", _synonym(rng, words)), target)
+        for concept, words in relations.items():
+            # The first object alone has its colour, so it can always be named.
+            target = int(rng.integers(1, len(colors)))
+            if rng.random() < _relation_truth(concept, pairs[:, 0], target) * min(1, len(words) / 2):
+                word = _synonym(rng, words)
+                if concept in ("90", "270", "beside", "touching") and rng.random() < 0.1:
+                    word = f"{LESSONS['relations']['intensifier']} {word}"
+                yield Example(f"layout-{number}", scene, _say(rng, "relations", word, colors[0]), target, 0)
+
+
+def _layout(rng: Generator, paints: Mapping[str, Sequence[int]]) -> tuple[Scene, list[str]]:
+    side, spread = rng.uniform(15, 55), _pick(rng, (1.0, 1.0, 0.45))
+    centres = np.empty((0, 2))
+    for _ in range(_pick(rng, (2, 2, 3, 4, 6, 9))):
+        while True:
+            centre = (0.5 + spread * rng.uniform(-0.47, 0.47, 2)) * _FRAME
+            if (np.abs(centres - centre).max(axis=1, initial=0) > side).all():
+                break
+            side *= 0.98
+        centres = np.vstack([centres, centre])
+    names = rng.permutation(list(paints)).tolist()
+    colors = [names[0], *(_pick(rng, names[1:]) for _ in centres[1:])]
+    objects = (
+        SceneObject(id=str(n), centroid=(x, y), box=(x - side / 2, y - side / 2, side, side), rgb=tuple(paints[color]))
+        for n, ((x, y), color) in enumerate(zip(centres, colors, strict=True))
+    )
+    return Scene(tuple(objects), _FRAME), colors
+
+
+def _region_truth(concept: str, x: float, y: float) -> float:
+    """Of a position from −1 to 1."""
+    if concept == "middle":
+        return float(np.exp(-(x * x + y * y) / 0.25))
+    if concept in ("corner", "edge"):
+        reach = min(abs(x), abs(y)) + 0.2 if concept == "corner" else max(abs(x), abs(y))
+        return float(np.clip((reach - 0.5) / 0.35, 0, 1))
+    angle = np.radians(float(concept))
+    return float(np.clip((x * np.cos(angle) - y * np.sin(angle) + 0.05) / 0.6, 0, 1))
+
+
+def _relation_truth(concept: str, seen: np.ndarray, target: int) -> float:
+    """Of the target, given every object's relation values as seen from the landmark."""
+    _, direction, gap = seen[target] / (1, 1, np.sqrt(np.prod(_FRAME)))
+    nearest = np.nanmin(seen[:, 2]) / np.sqrt(np.prod(_FRAME))
+    unrivalled = (nearest + 0.03) / (gap + 0.03)
+    if concept == "far":
+        return float(min(1, gap / 0.6))
+    if concept == "touching":
+        return float(np.exp(-gap / 0.04))
+    if concept in ("near", "beside"):
+        level = 1 - 0.3 * np.sin(np.radians(direction)) ** 2 * (concept == "beside")
+        return float(np.exp(-gap / 0.35) * unrivalled * level)
+    toward = max(0.0, np.cos(np.radians(direction - float(concept))))
+    return float(toward ** (1.3 if int(concept) % 90 == 0 else 3) * unrivalled**0.3)
+
+
+def modifier_lessons(rng: Generator, each: int) -> Iterator[Example]:
+    """"Dark" is what sets LUX's "dark blue" apart from its "blue", and so for every colour."""
+    model = lux.load()
+    colors = rng.integers(0, 256, (6000, 3)).astype(np.uint8)
+    said = dict(zip(model.labels, model.posterior(colors).astype(float).T, strict=True))
+    modified = [label.split() for label in model.labels if label.count(" ") == 1]
+    modified = [(word, head) for word, head in modified if head in said and not model.knows(word)]
+    for word, count in sorted(Counter(word for word, _ in modified).items()):
+        heads = [head for modifier, head in modified if modifier == word]
+        for number in range(each * min(count, 12) if count >= _LEAST_MODIFIED else 0):
+            head = _pick(rng, heads)
+            shades = [_pick(rng, colors, said[label]) for label in (f"{word} {head}", head, head)]
+            scene = Scene(tuple(SceneObject(id=str(n), rgb=tuple(rgb)) for n, rgb in enumerate(shades)))
+            yield Example(f"{word}-{number}", scene, _say(rng, "modifiers", word), 0)

@@ -1,0 +1,129 @@
+"""The lexicon: words with their meanings, ready to listen and to speak."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grounding import reference
+from grounding._errors import InputError
+from grounding._example import Listener
+from grounding.language import Grammar
+from grounding.lexicon._association import Association
+from grounding.lexicon._storage import read_lexicon, write_lexicon
+from grounding.meaning import View, Vocabulary
+from grounding.reference import Resolution, Situation, read_terms
+from sensors import Scene, SensorGroup
+
+BUILTIN_FILE = Path(__file__).with_name("english.json")
+
+
+class Lexicon:
+    """What words mean. Get one from `grounding.learn`, `Lexicon.load` or `Lexicon.builtin`.
+
+    A lexicon never changes, so threads can share one.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        words: Mapping[str, Association] | None = None,
+        sounds: dict[str, Any] | None = None,
+    ) -> None:
+        self._vocabulary = vocabulary
+        self.words: Mapping[str, Association] = words or {}
+        self.sounds = sounds
+
+    def __repr__(self) -> str:
+        meanings = {*self._vocabulary.attributes, *self._vocabulary.relations}
+        return f"<Lexicon of {len(meanings)} words with a meaning, language {self.language!r}>"
+
+    @staticmethod
+    @cache
+    def builtin() -> "Lexicon":
+        """English: LUX for colour, and words for size, shape and place from simulated scenes."""
+        return Lexicon.load(BUILTIN_FILE)
+
+    @classmethod
+    def empty(cls, language: str = "und") -> "Lexicon":
+        """One that knows no content word."""
+        return cls(Vocabulary(Grammar.of(language), borrows_colors=True))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, groups: Iterable[SensorGroup] = ()) -> "Lexicon":
+        """Read a lexicon. Pass as `groups` those of your own functions that it was learned over."""
+        return cls(*read_lexicon(Path(path), groups))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one JSON file, whole or not at all."""
+        write_lexicon(Path(path), self._vocabulary, self.words, self.sounds)
+
+    @property
+    def language(self) -> str:
+        return self._vocabulary.grammar.language
+
+    def resolve(
+        self,
+        scene: Scene,
+        text: str,
+        *,
+        listener: Listener = "beside",
+        narrowing: Resolution | None = None,
+    ) -> Resolution:
+        """Rank the scene's objects as the referent of `text`.
+
+        `listener="opposite"` seats "you" at the top of the picture, facing the speaker. `narrowing`
+        is an earlier, ambiguous answer that this text replies to.
+        """
+        if listener not in ("beside", "opposite"):
+            raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
+        return reference.resolve(self._vocabulary, scene, text, listener, narrowing)
+
+    def describe(self, scene: Scene) -> dict[str, str]:
+        """For each object's id, a short description that singles it out."""
+        descriptions = reference.describe(Situation(self._vocabulary, View(scene)))
+        return {each.id: text for each, text in zip(scene.objects, descriptions, strict=True)}
+
+    def group_of(self, word: str) -> str | None:
+        """The sensor group in which a word or unit has its meaning, learned or built in."""
+        sense = self._sense(word)
+        return sense.group if sense else None
+
+    def field(self, word: str, scene: Scene) -> np.ndarray | None:
+        """How well a word applies to each object, from 0 to 1; for a relation, n×n values indexed
+        [object, landmark]. None if it has no meaning, or the scene lacks its measurements."""
+        sense, situation = self._sense(word), Situation(self._vocabulary, View(scene))
+        if sense is None or not situation.is_measured(sense.group):
+            return None
+        return situation.applicability(sense)
+
+    def units(self, text: str) -> list[str]:
+        """The words and multi-word units of a text."""
+        terms = read_terms(self._vocabulary, text)
+        return [term.text for term in terms if not term.classes & {"stop", "comma"}]
+
+    def heard(self, text: str, rgb: Sequence[float]) -> "Lexicon":
+        """For the rest of a conversation: the lexicon with the colour words that `text` says of its
+        target shifted to take in `rgb`. The shift is never saved."""
+        vocabulary, color = self._vocabulary, np.rint(rgb).astype(np.uint8)
+        model = vocabulary.color_model
+        for sense in reference.target_senses(vocabulary, text):
+            if sense.colors:
+                model = model.heard(max(sense.colors, key=sense.colors.__getitem__), color)
+        return Lexicon(replace(vocabulary, conversation=model), self.words, self.sounds)
+
+    def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
+        return Lexicon(self._vocabulary, self.words, sounds)
+
+    def _sense(self, word: str) -> Any:
+        """A word's only sense; of two, the one that it was used in more."""
+        terms = read_terms(self._vocabulary, word)
+        if len(terms) != 1:
+            return None
+        senses = [sense for sense in (terms[0].relation, terms[0].attribute) if sense]
+        chosen = self.words[word].group if word in self.words else None
+        return max(senses, key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses), default=None)

@@ -1,0 +1,48 @@
+"""One meaning of a word: a field over one sensor group."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+
+from grounding.meaning._view import POSITION, RELATION
+
+# LUX's certainties are tempered to these, so that evidence can move them.
+_LEAST_APPLICABLE, _MOST_APPLICABLE = 1e-4, 0.99
+_MOSTLY = 0.6  # the share of an axis's squared length that names its direction
+
+
+@dataclass(frozen=True, eq=False)
+class Sense:
+    """Applicability is the logistic of `trust` × LUX's log odds + the space's basis · `weights`."""
+
+    group: str
+    weights: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    colors: Mapping[str, float] = field(default_factory=dict)  # LUX descriptions and their shares
+    trust: float = 1.0
+    axis: np.ndarray | None = None  # a unit vector toward "more so", if the field is a slope
+    uses: float = 0.0  # how often it was heard in this sense
+    place: float = 0.5  # where it stands among the words of a phrase, from 0 (first) to 1
+
+    @property
+    def is_sideways(self) -> bool:
+        """Whether it depends on whose left and right are meant."""
+        columns = {POSITION: [0], RELATION: [0, 2]}.get(self.group)
+        if columns is None or self.axis is None:
+            return False
+        return bool((self.axis[columns] ** 2).sum() > _MOSTLY)
+
+    @property
+    def remoteness(self) -> int:
+        """1 for a relation like "far", −1 for one like "near", else 0."""
+        if self.group != RELATION or self.axis is None or (self.axis[4:] ** 2).sum() < _MOSTLY:
+            return 0
+        return 1 if self.axis[4:].sum() > 0 else -1
+
+
+def color_log_odds(model: Any, colors: Mapping[str, float], rgb: np.ndarray) -> np.ndarray:
+    """The log odds that a mixture of LUX descriptions applies to each of N×3 colours."""
+    mixed = sum(share * model.applicability(name, rgb) for name, share in colors.items())
+    return logit(np.clip(mixed, _LEAST_APPLICABLE, _MOST_APPLICABLE))

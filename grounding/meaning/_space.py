@@ -1,0 +1,77 @@
+"""The basis in which the fields over one sensor group are written."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from grounding.meaning._view import View, has_natural_scale
+from sensors import SensorGroup
+
+_SPACING = 0.9  # between kernels of width 1: close enough for a smooth sum
+_MOST_NEW_KERNELS = 64
+_MOST_KERNELS = 160
+_SPREAD = 2.0  # the root-mean-square radius to which a user's group is scaled
+_FARTHEST = 12.0  # steps; a wild reading must not swamp the linear terms
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A constant, the coordinates themselves, and a Gaussian kernel at each of `centres`.
+
+    A space only ever gains centres, so a field's weights stay valid as later data widens it.
+    """
+
+    group: SensorGroup
+    offset: np.ndarray
+    scale: np.ndarray
+    centres: np.ndarray
+    reads_extra: bool = False  # whether the group is a key of the objects' `extra`
+
+    @classmethod
+    def fitted(cls, group: SensorGroup, coordinates: np.ndarray, reads_extra: bool) -> Self:
+        """A space with no kernels yet, scaled to these N×d coordinates."""
+        width = coordinates.shape[1]
+        offset, scale = np.zeros(width, np.float32), np.ones(width, np.float32)
+        if not has_natural_scale(group):
+            linear = np.array([p is None for p in group.periods for _ in range(1 + bool(p))])
+            deviation = coordinates.std(axis=0) * np.sqrt(linear.sum()) / _SPREAD
+            offset[linear] = coordinates.mean(axis=0)[linear]
+            scale[linear] = np.where(deviation > 0, deviation, 1)[linear]
+        return cls(group, offset, scale, np.empty((0, width), np.float32), reads_extra)
+
+    def covering(self, points: np.ndarray) -> Self:
+        """The space with kernels added where these points are many and have none near."""
+        reach = _SPACING**2
+        points = points[~(squared_distances(points, self.centres) < reach).any(axis=1)]
+        near = squared_distances(points, points) < reach
+        uncovered = np.ones(len(points), bool)
+        crowd = near.sum(axis=1)
+        chosen: list[int] = []
+        room = min(_MOST_NEW_KERNELS, _MOST_KERNELS - len(self.centres))
+        while uncovered.any() and len(chosen) < room:
+            chosen.append(int(np.argmax(crowd * uncovered)))
+            covered = near[chosen[-1]] & uncovered
+            crowd -= near[covered].sum(axis=0)
+            uncovered &= ~covered
+        return replace(self, centres=np.vstack([self.centres, points[chosen].round(2)]))
+
+    def points(self, view: View) -> np.ndarray | None:
+        """The scene's objects, or its pairs, in this space."""
+        coordinates = view.coordinates(self.group)
+        return None if coordinates is None else self.scaled(coordinates)
+
+    def scaled(self, coordinates: np.ndarray) -> np.ndarray:
+        if has_natural_scale(self.group):
+            return coordinates
+        return ((coordinates - self.offset) / self.scale).clip(-_FARTHEST, _FARTHEST)
+
+    def basis(self, points: np.ndarray) -> np.ndarray:
+        flat = points.reshape(-1, points.shape[-1])
+        kernels = np.exp(-0.5 * np.minimum(squared_distances(flat, self.centres), 60))
+        columns = np.hstack([np.ones((len(flat), 1), np.float32), flat, kernels])
+        return columns.reshape(*points.shape[:-1], columns.shape[1])
+
+
+def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T

@@ -1,0 +1,200 @@
+"""Saying which object is meant, in the fewest plain words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+import lux
+from grounding.meaning import COLOR, POSITION, RELATION, Sense
+from grounding.reference._geometry import place_probability
+from grounding.reference._interpretation import interpret
+from grounding.reference._situation import Situation
+
+_TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
+_COLOR_TRUE = 0.3  # LUX spreads a colour over many names, so few apply fully
+_COLOR_NAMES = 8  # of LUX's likeliest, considered for each object
+_COLOR_CHOICES = 2
+_MOST_WORDS = 3
+_FIRM_PLACE = 0.9  # the chance from which an ordinal is safe to say
+_UNDERSTOOD = 0.8  # the listener's probability from which a description is accepted
+_MOST_TRIES = 8  # descriptions of one object that are put to the listener
+
+
+class _Word(NamedTuple):
+    text: str
+    sense: Sense
+    truth: np.ndarray
+
+
+def describe(situation: Situation) -> list[str]:
+    """For each object, the first description that the listener takes to mean it alone."""
+    speaker = _Speaker(situation, np.ones(situation.count, bool))
+    return [_understood(speaker, index) for index in range(situation.count)]
+
+
+def question(situation: Situation, rivals: Sequence[int]) -> str:
+    """The question that tells these objects apart, such as "the left one or the right one?"."""
+    among = np.isin(np.arange(situation.count), rivals)
+    speaker = _Speaker(situation, among)
+    if situation.is_measured(POSITION):
+        rivals = sorted(rivals, key=lambda index: situation.pixels[index, 0])
+    options = [
+        next(speaker.by_qualities(index), None)
+        or next(speaker.by_place(index, ()), None)
+        or f"#{situation.view.scene.objects[index].id}"
+        for index in rivals
+    ]
+    return speaker.say.question.format(first=", ".join(options[:-1]), last=options[-1])
+
+
+def _understood(speaker: "_Speaker", index: int) -> str:
+    fullest = speaker.fullest(index)
+    tried: dict[str, float] = {}
+    for source in (
+        speaker.by_qualities(index),
+        speaker.by_relation(index, fullest),
+        speaker.by_place(index, fullest),
+        speaker.by_place(index, ()),
+    ):
+        for text, _ in zip(source, range(_MOST_TRIES), strict=False):
+            tried[text] = interpret(speaker.situation, text).joint().sum(axis=0)[index]
+            if tried[text] >= _UNDERSTOOD:
+                return text
+    return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    """How often each of LUX's descriptions is said, over all colours."""
+    model = lux.load()
+    colors = np.stack(np.meshgrid(*[np.arange(16, 256, 32)] * 3), -1).reshape(-1, 3)
+    shares = model.posterior(colors.astype(np.uint8)).mean(axis=0)
+    return dict(zip(model.labels, shares.tolist(), strict=True))
+
+
+class _Speaker:
+    """Offers descriptions that single an object out from the others `among` which it is."""
+
+    def __init__(self, situation: Situation, among: np.ndarray) -> None:
+        self.situation, self.among = situation, among
+        self.vocabulary = situation.vocabulary
+        self.say = self.vocabulary.grammar.say
+
+    def by_qualities(self, index: int) -> Iterator[str]:
+        return map(self.phrase, self._telling(index))
+
+    def by_relation(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
+        others = self._rivals(index, own)
+        offers = []
+        for word in self._words(self.vocabulary.relations):
+            clear = word.truth[index] - word.truth[others].max(axis=0, initial=0)
+            for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)):
+                if not others[landmark] and (named := next(self._telling(landmark), None)):
+                    # A direction can be checked at a glance; nearness is a matter of opinion.
+                    cost = len(named) + 3 * abs(word.sense.remoteness) - 4 * clear[landmark]
+                    cost -= 0.5 * np.log(word.sense.uses)
+                    if word.sense.group == RELATION:
+                        cost += 0.3 * self.situation.points(RELATION)[index, landmark, 4]
+                    offers.append((cost, word.text, self.phrase(named)))
+        for _, relation, named_text in sorted(offers):
+            yield self.say.relation.format(
+                phrase=self.phrase(own), relation=relation, landmark=named_text
+            )
+
+    def by_place(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
+        members = self._rivals(index, own).astype(float)
+        members[index] = 1
+        regions = [
+            word
+            for word in self._words(self.vocabulary.attributes)
+            if word.sense.group == POSITION
+            and word.sense.axis is not None
+            and np.abs(word.sense.axis).max() > 0.95
+        ]
+        scales = [self.situation.scale(word.sense) for word in regions]
+        spans = [np.ptp(scale[members > 0]) for scale in scales]
+        ordered = sorted(zip(spans, regions, scales, strict=True), key=lambda each: -round(each[0]))
+        ordinals = {place: word for word, place in reversed(self.vocabulary.grammar.ordinals.items())}
+        for place in range(1, int(members.sum()) // 2 + 2):
+            for _, region, scale in ordered:
+                if place_probability(scale, members, place)[index] < _FIRM_PLACE:
+                    continue
+                if place == 1:
+                    yield self.phrase([region, *own], keep_order=True)
+                if place in ordinals:
+                    yield self.say.ordinal.format(
+                        ordinal=ordinals[place], words=self._joined(own), region=region.text
+                    )
+
+    def fullest(self, index: int) -> list[_Word]:
+        """The qualities that rule out anything, or that name the object; one for each group."""
+        chosen: dict[str, _Word] = {}
+        for word in self._true_of(index):
+            left = self._rivals(index, list(chosen.values()))
+            tells = self._rivals(index, [*chosen.values(), word]).sum() < left.sum()
+            if word.sense.group not in chosen and (tells or word.sense.group == COLOR):
+                chosen[word.sense.group] = word
+        return list(chosen.values())
+
+    def phrase(self, words: Sequence[_Word], keep_order: bool = False) -> str:
+        head = words[:1] if keep_order else []
+        said = [*(word.text for word in head), self._joined(words[len(head) :])]
+        return self.say.phrase.format(words=" ".join(said)).strip()
+
+    def _joined(self, words: Sequence[_Word]) -> str:
+        ordered = [word.text for word in sorted(words, key=lambda word: word.sense.place)]
+        has_noun = any(word.sense.group == "shape" for word in words)
+        return " ".join(ordered if has_noun else [*ordered, self.say.placeholder]).strip()
+
+    def _telling(self, index: int) -> Iterator[tuple[_Word, ...]]:
+        true = self._true_of(index)
+        for length in range(1, _MOST_WORDS + 1):
+            for words in combinations(true, length):
+                groups = {word.sense.group for word in words}
+                if len(groups) == length and not self._rivals(index, words).any():
+                    yield words
+
+    def _rivals(self, index: int, words: Sequence[_Word]) -> np.ndarray:
+        """The other objects that these words do not rule out."""
+        rivals = self.among.copy()
+        rivals[index] = False
+        for word in words:
+            rivals &= word.truth > _FALSE * word.truth[index]
+        return rivals
+
+    def _true_of(self, index: int) -> list[_Word]:
+        """Colours first, as people name them first; then the most used word of each other group."""
+        colors = [w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE]
+        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
+        others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
+        firsts = {word.sense.group: word for word in reversed(others)}
+        rest = sorted(firsts.values(), key=lambda word: -word.sense.place)
+        return [*colors[:1], *rest, *colors[1:_COLOR_CHOICES]]
+
+    @cached_property
+    def _qualities(self) -> list[_Word]:
+        senses = dict(self.vocabulary.attributes)
+        if self.vocabulary.names_colors:
+            senses |= self._common_colors()
+        return [word for word in self._words(senses) if word.sense.group != POSITION]
+
+    def _common_colors(self) -> dict[str, Sense]:
+        """The names that LUX's speakers would give the colours in view, by how common they are."""
+        model = self.vocabulary.color_model
+        names = [n for rgb in self.situation.view.rgb for n, _ in model.names(rgb, _COLOR_NAMES)]
+        senses = ((name, self.vocabulary.attribute(name)) for name in dict.fromkeys(names))
+        return {
+            name: replace(sense, uses=sense.uses + _frequencies()[name])
+            for name, sense in senses
+            if sense and sense.group == COLOR
+        }
+
+    def _words(self, senses: Mapping[str, Sense]) -> list[_Word]:
+        """The most used first, which makes it the one said among synonyms."""
+        usable = [(text, s) for text, s in senses.items() if s.uses and self.situation.is_measured(s.group)]
+        usable.sort(key=lambda each: -each[1].uses)
+        return [_Word(text, sense, self.situation.applicability(sense)) for text, sense in usable]

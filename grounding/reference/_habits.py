@@ -1,0 +1,87 @@
+"""How likely each way of reading is before anything is learned, as log odds.
+
+A key is a move of the parser, or "move:prompt" where something in the sentence prompts it. The
+prompts are word classes and positions, never words. Learning adds to these weights, and gives
+particular words weights of their own.
+
+For a word about one object:
+  stay     it goes on with the phrase being read (the baseline)
+  return   it goes back to the target
+  aside    it opens a phrase about some other object
+  shift    it opens a phrase about the real target; what came before was an aside
+  second   it opens the second landmark of "between"
+For a word that may be a relation:
+  region   it is about the object alone ("on the left")
+  link     it ties the phrase being read to a landmark that follows
+  raise    it ties the target to a landmark that follows
+  join     it adds to the relation just opened ("above and left of")
+  swap     the landmark came first and the target follows
+  invert   the target is the landmark of what follows ("above it is a ball")
+  refer    its landmark was mentioned before ("left of that one")
+  person   its landmark is the speaker or the listener
+  skip     it is no relation here
+And for "left" and "right" with a listener opposite:
+  mirror   they are the listener's
+"""
+
+HABITS = {
+    "return": -2.0,
+    "return:copula": 3.5,
+    "return:relative": -3.0,
+    "return:stop": 4.5,
+    "return:comma": 1.5,
+    "return:and": 2.0,
+    "return:but": 3.0,
+    "return:pronoun": 1.0,
+    "return:region": 1.2,
+    "return:clash": 1.0,
+    "return:empty": -1.5,
+    "aside": -4.0,
+    "aside:clash": 2.0,
+    "aside:article": 0.5,
+    "aside:with": 1.0,
+    "aside:other": 1.0,
+    "aside:stop": 0.5,
+    "aside:referred": 4.0,
+    "shift": -3.0,
+    "shift:clash": 1.5,
+    "shift:referred": 4.0,
+    "second": 4.0,
+    "region:linked phrase": -4.0,
+    "region:linked pronoun": -4.0,
+    "region:linked relation": -0.5,
+    "region:place": 1.0,
+    "region:most": 4.0,
+    "region:ordinal": 3.0,
+    "link:bare": -3.0,
+    "link:linked bare": -1.5,
+    "link:clause": -4.0,
+    "link:linked clause": -1.5,
+    "link:region": -3.0,
+    "link:linked region": -1.5,
+    "link:relation": -1.0,
+    "link:pronoun": -3.0,
+    "link:linked pronoun": -3.0,
+    "link:unlinked": -3.0,
+    "link:most unlinked": -4.0,
+    "raise": -1.2,
+    "raise:and": 3.0,
+    "raise:but": 3.0,
+    "raise:stop": 4.5,
+    "raise:comma": 1.5,
+    "raise:relative": -1.0,
+    "join": 2.0,
+    "swap": -6.0,
+    "invert": -4.0,
+    "invert:pronoun": 4.0,
+    "invert:linked pronoun": 4.0,
+    "invert:linked clause": 3.0,
+    "refer": 1.0,
+    "person:guessed": -1.0,
+    "person:me guessed": -1.0,
+    "skip": -4.0,
+    "mirror:your": 3.0,
+    "mirror:my": -3.0,
+    "mirror:bare": -0.7,
+    "mirror:addressed": 0.7,
+}

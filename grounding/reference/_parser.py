@@ -1,0 +1,246 @@
+"""The likely readings of an utterance, found by a beam over the moves in `_habits`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
+from typing import NamedTuple
+
+from grounding.meaning import Sense, Vocabulary
+from grounding.reference._habits import HABITS
+from grounding.reference._phrases import Link, Phrase, Reading, Use
+from grounding.reference._pieces import Piece, cut_into_pieces
+from grounding.reference._terms import Term
+
+MOST_PHRASES = 12  # in one utterance, which also bounds their nesting
+_BEAM = 12  # readings
+_HOPELESS = 7.0  # log odds behind the best reading, which the scene is unlikely to make up
+_PROMPTING_WORDS = 3  # before a piece, whose own weights can be learned
+
+
+class _Tie(NamedTuple):
+    """A link between phrases that are still being read, by their numbers."""
+
+    kind: str
+    uses: tuple[Use, ...]
+    owner: int
+    landmarks: tuple[int, ...]
+    inverted: bool = False
+
+
+class _State(NamedTuple):
+    phrases: tuple[Phrase, ...] = (Phrase(),)
+    ties: tuple[_Tie, ...] = ()
+    target: int = 0
+    current: int = 0
+    mirrors: tuple[tuple[str, bool], ...] = ()  # whose left each owner's "left" was taken to be
+    moves: tuple[str, ...] = ()
+    log_prior: float = 0.0
+
+    @property
+    def open_tie(self) -> _Tie | None:
+        """The last link, if its landmark is the phrase being read."""
+        return self.ties[-1] if self.ties and self.current in self.ties[-1].landmarks else None
+
+    def loose(self) -> list[int]:
+        """The phrases that are neither the target nor a landmark."""
+        tied = {self.target, *(number for tie in self.ties for number in tie.landmarks)}
+        return [number for number in range(len(self.phrases)) if number not in tied]
+
+    def opened(self) -> "_State":
+        return self._replace(phrases=(*self.phrases, Phrase()), current=len(self.phrases))
+
+    def said(self, number: int, counts: Mapping[str, int], *uses: Use) -> "_State":
+        phrase = self.phrases[number]
+        phrase = phrase._replace(uses=phrase.uses + uses, **counts)
+        return self._replace(phrases=(*self.phrases[:number], phrase, *self.phrases[number + 1 :]))
+
+
+def parse(
+    vocabulary: Vocabulary, terms: Sequence[Term], *, has_positions: bool, opposite: bool
+) -> list[Reading]:
+    """The likeliest readings, best first. There is always at least one."""
+    pieces, trailing = cut_into_pieces(terms, has_positions)
+    addressed = any(term.classes & {"you", "your"} for term in terms)
+    beam = [_State()]
+    for at, piece in enumerate(pieces):
+        referred = any(later.complement.kind == "pronoun" for later in pieces[at : at + 4])
+        step = _Step(vocabulary, piece, opposite, addressed, referred)
+        beam = nlargest(_BEAM, (new for state in beam for new in step.successors(state)), _prior)
+        beam = [state for state in beam if state.log_prior > beam[0].log_prior - _HOPELESS]
+    counts = _counts(vocabulary, trailing)
+    return [_reading(state.said(state.current, counts)) for state in beam]
+
+
+def _prior(state: _State) -> float:
+    return state.log_prior
+
+
+def _counts(vocabulary: Vocabulary, terms: Sequence[Term]) -> dict[str, int]:
+    return {
+        name: vocabulary.grammar.value_of(term.key)
+        for term in terms
+        for name in term.classes & {"ordinal", "number"}
+    }
+
+
+def _reading(state: _State) -> Reading:
+    def built(number: int) -> Phrase:
+        links = tuple(
+            Link(tie.kind, tie.uses, tuple(map(built, tie.landmarks)), tie.inverted)
+            for tie in state.ties
+            if tie.owner == number
+        )
+        return state.phrases[number]._replace(links=links)
+
+    asides = tuple(map(built, state.loose()))
+    return Reading(built(state.target), asides, state.moves, state.log_prior)
+
+
+class _Step:
+    """The moves that one piece allows."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, piece: Piece, opposite: bool, addressed: bool, referred: bool
+    ) -> None:
+        self.learned = vocabulary.habits
+        self.piece, self.term, self.opposite, self.addressed = piece, piece.term, opposite, addressed
+        self.use = Use(piece.term, piece.degree, piece.denied)
+        self.counts = _counts(vocabulary, piece.gap)
+        words = [f"'{term.key}" for term in piece.gap[-_PROMPTING_WORDS:]]
+        self.before = [*sorted(piece.classes), *words, *["referred"] * referred]
+        self.before += ["region"] * piece.term.is_region
+        complement = piece.complement
+        self.after = ["linked " * complement.linked + complement.kind, f"'{self.term.key}"]
+        self.after += [f"'{self.term.key} {self.after[0]}", *[f"noun '{complement.noun}"] * bool(complement.noun)]
+        if complement.kind == "phrase" and not complement.linked:
+            self.after += ["unlinked"] * self.term.is_region
+            self.after += ["most unlinked"] * (piece.degree == "most")
+
+    def successors(self, state: _State) -> Iterator[_State]:
+        term, complement = self.term, self.piece.complement
+        if term.classes & {"you", "me"}:
+            yield from self._placed(state, self.use._replace(person=min(term.classes)))
+        elif "between" in term.classes:
+            yield from self._linked(state, "between", self.use)
+            yield self._moved(state, "skip", self.after)
+        elif term.relation is not None:
+            yield from self._as_relation(state, term.relation)
+        else:
+            if complement.kind == "than":
+                yield from self._linked(state, "than", self.use)
+                state = self._moved(state, "skip", self.after)
+            for viewed, use in self._viewpoints(state, term.attribute):
+                yield from self._placed(viewed, use)
+
+    def _as_relation(self, state: _State, relation: Sense) -> Iterator[_State]:
+        kind = self.piece.complement.kind
+        region = self.term.attribute
+        if region is not None and (region.is_sideways or kind not in ("you", "me")):
+            prompts = [*self.after, *self.before, self.piece.degree]
+            prompts += ["ordinal"] * bool(state.phrases[state.current].ordinal)
+            for viewed, use in self._viewpoints(state, region):
+                yield from self._placed(self._moved(viewed, "region", prompts), use)
+            if kind in ("you", "me"):
+                return
+            if kind == "relation":  # "right above"
+                yield self._moved(state, "skip", [*self.after, *self.before])
+        elif kind in ("you", "me"):
+            yield from self._placed(state, self.use._replace(person=kind))
+            return
+        else:
+            yield self._moved(state, "skip", self.after)
+            if relation.remoteness and not (kind == "phrase" and self.piece.complement.linked):
+                for person in ("you", "me") if self.opposite else ("you",):
+                    guessed = self._moved(state, "person", ["guessed", f"{person} guessed", *self.after])
+                    yield from self._placed(guessed, self.use._replace(person=person))
+        for viewed, use in self._viewpoints(state, relation):
+            yield from self._linked(viewed, "relation", use)
+
+    def _viewpoints(self, state: _State, sense: Sense | None) -> Iterator[tuple[_State, Use]]:
+        owner = self.piece.owner or "bare"
+        if not (self.opposite and sense and sense.is_sideways):
+            yield state, self.use
+        elif owner in (settled := dict(state.mirrors)):
+            yield state, self.use._replace(mirrored=settled[owner])
+        else:
+            yield state._replace(mirrors=(*state.mirrors, (owner, False))), self.use
+            prompts = [owner, *["addressed"] * (self.addressed and owner == "bare")]
+            mirroring = self._moved(state, "mirror", prompts)
+            mirroring = mirroring._replace(mirrors=(*state.mirrors, (owner, True)))
+            yield mirroring, self.use._replace(mirrored=True)
+
+    def _placed(self, state: _State, use: Use) -> Iterator[_State]:
+        """Each phrase that the use could belong to."""
+        yield state.said(state.current, self.counts, use)
+        piece, uses = self.piece, state.phrases[state.current].uses
+        is_spatial = self.term.is_region or bool(use.person)
+        if not piece.gap and not (is_spatial and uses and uses[-1].term.is_quality):
+            return
+        clash = self._clashes(state.phrases[state.current])
+        prompts = [*self.before, *["clash"] * clash, *["empty"] * (not uses)]
+        if state.current != state.target:
+            returned = self._moved(state, "return", prompts)._replace(current=state.target)
+            yield returned.said(state.target, self.counts, use)
+        if len(state.phrases) >= MOST_PHRASES or not piece.gap:
+            return
+        new, tie = len(state.phrases), state.open_tie
+        opened = state.opened().said(new, self.counts, use)
+        if tie and tie.kind == "between" and len(tie.landmarks) == 1 and "and" in piece.classes:
+            both = tie._replace(landmarks=(*tie.landmarks, new))
+            yield self._moved(opened, "second", ())._replace(ties=(*state.ties[:-1], both))
+        if uses and not is_spatial and (clash or "referred" in prompts):
+            yield self._moved(opened, "aside", prompts)
+        if "stop" in piece.classes and state.phrases[state.target].uses:
+            yield self._moved(opened, "shift", prompts)._replace(target=new)
+
+    def _clashes(self, phrase: Phrase) -> bool:
+        """Whether the phrase has a word about this term's group already."""
+        mine = self.term.attribute
+        return self.term.is_quality and any(
+            use.term.attribute and mine and use.term.attribute.group == mine.group
+            for use in phrase.uses
+        )
+
+    def _linked(self, state: _State, kind: str, use: Use) -> Iterator[_State]:
+        """Each way in which the use could tie two phrases."""
+        tie, landmark = state.open_tie, state.phrases[state.current]
+        if tie and tie.kind == kind == "relation" and not landmark.uses:
+            if not self.piece.classes & {"stop", "copula"}:
+                joined = tie._replace(uses=(*tie.uses, use))
+                yield self._moved(state, "join", self.before)._replace(ties=(*state.ties[:-1], joined))
+                return
+        if len(state.phrases) >= MOST_PHRASES:
+            yield self._moved(state, "skip", self.after)
+            return
+        new = len(state.phrases)
+
+        def tied(start: _State, owner: int, inverted: bool = False) -> _State:
+            link = _Tie(kind, (use,), owner, (new,), inverted)
+            return start.said(owner, self.counts).opened()._replace(ties=(*state.ties, link))
+
+        linking = self._moved(state, "link", self.after if kind == "relation" else ())
+        yield tied(linking, state.current)
+        if state.current != state.target:
+            yield tied(self._moved(linking, "raise", self.before), state.target)
+        if kind != "relation":
+            return
+        yield tied(self._moved(state, "invert", self.after), state.target, inverted=True)
+        if landmark.uses and state.current == state.target:
+            swapped = self._moved(state, "swap", self.after).opened()
+            link = _Tie(kind, (use,), new, (state.current,))
+            yield swapped._replace(ties=(*state.ties, link), target=new)
+        if self.piece.complement.kind == "pronoun":
+            yield from self._referring(self._moved(state, "refer", self.after), use)
+
+    def _referring(self, state: _State, use: Use) -> Iterator[_State]:
+        if loose := state.loose():
+            link = _Tie("relation", (use,), state.target, (loose[-1],), loose[-1] == state.current)
+            yield state._replace(ties=(*state.ties, link), current=state.target)
+        elif "stop" in self.piece.classes and state.phrases[state.target].uses:
+            new = len(state.phrases)  # "Find the ball. Take the one above it."
+            link = _Tie("relation", (use,), new, (state.target,))
+            yield state.opened()._replace(ties=(*state.ties, link), target=new)
+
+    def _moved(self, state: _State, move: str, prompts: Sequence[str]) -> _State:
+        names = (move, *(f"{move}:{prompt}" for prompt in prompts if prompt))
+        gain = sum(HABITS.get(name, 0.0) + self.learned.get(name, 0.0) for name in names)
+        return state._replace(moves=state.moves + names, log_prior=state.log_prior + gain)

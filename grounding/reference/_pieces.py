@@ -1,0 +1,122 @@
+"""Each meaningful term with its surroundings: what the parser decides on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from grounding.reference._terms import Term
+
+_ENDS_COMPLEMENT = {"stop", "comma", "copula", "but", "with", "not"}
+_ENDS_DENIAL = {"stop", "comma", "but"}
+_ENDS_DENIED_RUN = _ENDS_DENIAL | {"and", "copula", "article", "with", "relative", "pronoun"}
+_LONGEST_COMPLEMENT = 8  # terms searched for what a relation word relates to
+_MOST_NOUNS = 3  # words without a meaning that may stand on the way
+
+
+@dataclass(frozen=True)
+class Complement:
+    """What follows a term that may be a relation."""
+
+    kind: str = "bare"  # phrase, region, relation, pronoun, you, me, than, clause or bare
+    linked: bool = False  # reached through "of", "to" or an article
+    noun: str = ""  # the first word on the way that has no meaning
+
+
+@dataclass(frozen=True)
+class Piece:
+    term: Term
+    gap: tuple[Term, ...]  # the words since the last piece
+    classes: frozenset[str]  # of those words
+    complement: Complement
+    degree: str
+    denied: tuple[Term, ...] = ()
+    owner: str = ""  # "your" or "my", in "your left"
+
+
+def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Piece], list[Term]]:
+    """The pieces of an utterance, and the terms that trail the last one."""
+    pieces: list[Piece] = []
+    gap: list[Term] = []
+    handed_on = ""
+    for at, term in enumerate(terms):
+        counts_from = bool(term.classes & {"you", "me"}) and _is_counted_from(terms[:at], pieces)
+        if not (term.is_grounded or (has_positions and ("between" in term.classes or counts_from))):
+            gap.append(term)
+            continue
+        complement = _complement(term, terms[at + 1 : at + 1 + _LONGEST_COMPLEMENT])
+        if complement.kind == "region" and term.relation and term.relation.remoteness:
+            # "Furthest to the left" and "near the top" only sharpen the region.
+            far = term.relation.remoteness > 0
+            handed_on = "most" if far or term.degree == "most" else handed_on
+            continue
+        classes = frozenset(name for each in gap for name in each.classes)
+        owners = [name for each in gap[-3:] for name in each.classes & {"your", "my"}]
+        owner = {"you": "your", "me": "my"}.get(complement.kind, "".join(owners[-1:]))
+        degree = term.degree or handed_on
+        pieces.append(Piece(term, tuple(gap), classes, complement, degree, owner=owner))
+        gap, handed_on = [], ""
+    return _with_denials(pieces), gap
+
+
+def _is_counted_from(before: Sequence[Term], pieces: Sequence[Piece]) -> bool:
+    """Whether a person is where counting starts, as in "the third from you"."""
+    return (
+        bool(before)
+        and "link" in before[-1].classes
+        and any("ordinal" in term.classes for term in before)
+        and not (pieces and (pieces[-1].term.relation or pieces[-1].term.is_region))
+    )
+
+
+def _complement(term: Term, following: Sequence[Term]) -> Complement:
+    linked = term.relation is not None and len(term.keys) > 1
+    nouns: list[str] = []
+    pointed = False
+    kind = "bare"
+    for at, each in enumerate(following):
+        if each.is_quality:
+            kind = "phrase"
+        elif each.is_region:
+            heads_phrase = linked and any(term.is_quality for term in following[at + 1 : at + 2])
+            is_relation = each.relation is not None and len(each.keys) > 1
+            kind = "phrase" if heads_phrase else "relation" if is_relation else "region"
+        elif each.relation or "between" in each.classes:
+            kind = "relation"
+        elif found := each.classes & {"you", "me", "pronoun", "than"}:
+            kind = min(found)
+        elif "copula" in each.classes and not (at and "relative" in following[at - 1].classes):
+            kind = "clause"
+        elif not each.classes & _ENDS_COMPLEMENT and len(nouns) < _MOST_NOUNS:
+            if nouns and each.classes & {"place", "and", "relative"}:
+                break
+            linked |= "link" in each.classes or (not at and bool(each.classes & {"article"}))
+            pointed |= "pointer" in each.classes
+            nouns += [] if each.classes else [each.key]
+            continue
+        break
+    if pointed and kind == "bare":
+        kind = "pronoun"
+    return Complement(kind, linked, "".join(nouns[:1]))
+
+
+def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
+    """Mark what each "not" covers. Neighbours are denied together: a red ball is "not a red cube"."""
+    scopes: list[int] = []  # for each piece the index that opens its denial, or -1
+    for at, piece in enumerate(pieces):
+        denials = [i for i, term in enumerate(piece.gap) if "not" in term.classes]
+        if denials:
+            since = {name for term in piece.gap[denials[-1] :] for name in term.classes}
+            scopes.append(-1 if since & _ENDS_DENIAL else at)
+        elif not at or scopes[-1] < 0 or not pieces[at - 1].term.is_quality:
+            scopes.append(-1)
+        elif "or" in piece.classes and "stop" not in piece.classes:
+            scopes.append(at)
+        else:
+            goes_on = piece.term.attribute and not piece.term.relation
+            scopes.append(scopes[-1] if goes_on and not piece.classes & _ENDS_DENIED_RUN else -1)
+    marked: list[Piece] = []
+    for scope, run in groupby(zip(scopes, pieces, strict=True), key=lambda pair: pair[0]):
+        members = [piece for _, piece in run]
+        denied = tuple(piece.term for piece in members)
+        marked += members if scope < 0 else [replace(piece, denied=denied) for piece in members]
+    return marked

@@ -1,0 +1,107 @@
+"""A vocabulary applied to one scene: what each sense says of each object."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from grounding._example import Listener
+from grounding.meaning import COLOR, POSITION, Sense, View, Vocabulary, color_log_odds, mirrored
+from grounding.reference._geometry import reframed
+from grounding.reference._traits import color_traits, plain_traits
+
+_UNMEASURED_LOG_ODDS = -1.0  # of a word being true of an object that lacks its measurement
+# Differences at which one object is "more so" than another with odds of e to 1.
+_AXIS_GRAIN, _LOG_ODDS_GRAIN = 0.035, 0.2
+_SEAT_DISTANCE = 1.0  # frame sides beyond the table's edge, where people sit
+
+
+class Situation:
+    """Everything is computed once, on first use."""
+
+    def __init__(self, vocabulary: Vocabulary, view: View, listener: Listener = "beside") -> None:
+        self.vocabulary, self.view, self.listener = vocabulary, view, listener
+        self.count = view.count
+        self._known: dict[Hashable, Any] = {}
+
+    def is_measured(self, group: str) -> bool:
+        space = self.vocabulary.spaces.get(group)
+        return space is not None and self.view.coordinates(space.group) is not None
+
+    def points(self, group: str, mirror: bool = False) -> np.ndarray:
+        """Coordinates in the group's space, with 0 where there is no measurement."""
+        points = self._placed(group)[0]
+        return mirrored(group, points) if mirror else points
+
+    def log_odds(self, sense: Sense, mirror: bool = False) -> np.ndarray:
+        """That the sense applies: n values, or n×n for a relation."""
+        return self._once((sense, mirror), lambda: self._log_odds(sense, mirror))
+
+    def applicability(self, sense: Sense, mirror: bool = False) -> np.ndarray:
+        return expit(self.log_odds(sense, mirror))
+
+    def applicability_among(self, sense: Sense, mirror: bool, members: np.ndarray) -> np.ndarray:
+        """Of a region, taken within the members ("the left red one") instead of the frame."""
+        points = reframed(self.points(POSITION, mirror), members)
+        basis = self.vocabulary.spaces[POSITION].basis(points)
+        return expit(basis[:, : len(sense.weights)] @ sense.weights)
+
+    def scale(self, sense: Sense, mirror: bool = False) -> np.ndarray:
+        """How much so each object is. A difference is the log odds that one outranks another."""
+        if sense.axis is None:
+            return self.log_odds(sense, mirror) / _LOG_ODDS_GRAIN
+        return self.points(sense.group, mirror) @ sense.axis / _AXIS_GRAIN
+
+    def closeness(self, person: str) -> np.ndarray:
+        """To "you" or "me", on the same footing as `scale`."""
+        _, size = self.view.frame
+        side = -1 if person == "you" and self.listener == "opposite" else 1
+        seat = np.array([0, side * (size[1] / 2 + _SEAT_DISTANCE * self.view.side)])
+        return -np.linalg.norm(self.pixels - seat, axis=1) / (size[1] / 4) / _AXIS_GRAIN
+
+    @cached_property
+    def pixels(self) -> np.ndarray:
+        """Centroids from the centre of the frame."""
+        return np.nan_to_num(self.view.centroids - self.view.frame[0])
+
+    def traits(self, group: str, mirror: bool = False) -> np.ndarray:
+        """n×t ways in which objects differ from the rest of their scene."""
+
+        def compute() -> np.ndarray:
+            points = self.points(group, mirror)
+            return color_traits(points, self.view.rgb) if group == COLOR else plain_traits(points)
+
+        return self._once(("traits", group, mirror), compute)
+
+    def _placed(self, group: str) -> tuple[np.ndarray, np.ndarray]:
+        def compute() -> tuple[np.ndarray, np.ndarray]:
+            points = self.vocabulary.spaces[group].points(self.view)
+            assert points is not None
+            missing = np.isnan(points[..., 0])
+            return np.where(missing[..., None], np.float32(0), points), missing
+
+        return self._once(("points", group), compute)
+
+    def _log_odds(self, sense: Sense, mirror: bool) -> np.ndarray:
+        missing = self._placed(sense.group)[1]
+        odds = np.zeros(missing.shape)
+        if len(sense.weights):
+            space = self.vocabulary.spaces[sense.group]
+            basis = self._once(
+                ("basis", sense.group, mirror), lambda: space.basis(self.points(sense.group, mirror))
+            )
+            odds += basis[..., : len(sense.weights)] @ sense.weights
+        if sense.colors:
+            model = self.vocabulary.color_model
+            odds += sense.trust * color_log_odds(model, sense.colors, self.view.rgb)
+        odds[missing] = _UNMEASURED_LOG_ODDS
+        if odds.ndim == 2:
+            np.fill_diagonal(odds, -np.inf)
+        return odds
+
+    def _once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]

@@ -1,0 +1,168 @@
+"""Looking up an utterance's words: units, stems, misspellings and degrees."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from os.path import commonprefix
+
+from grounding._errors import InputError
+from grounding.meaning import COLOR, POSITION, Sense, Vocabulary
+
+MOST_WORDS = 400  # in one utterance; people's longest descriptions have about a hundred
+_LONGEST_UNIT = 4  # words
+_SHORTEST_GUESS = 4  # letters; shorter words are all one slip apart
+_LIKENESS = 0.8  # difflib's ratio, which lets a word of five letters differ in one
+_DEGREES = {"more", "most", "less", "least"}
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A word or multi-word unit of an utterance, as the vocabulary understands it."""
+
+    text: str  # as it was said
+    keys: tuple[str, ...]  # its entry in the vocabulary, then those of its parts
+    classes: frozenset[str] = frozenset()  # closed classes
+    attribute: Sense | None = None
+    relation: Sense | None = None
+    degree: str = ""  # more, most, less, least or hedge
+    known: bool = True
+
+    @property
+    def key(self) -> str:
+        return self.keys[0]
+
+    @property
+    def is_grounded(self) -> bool:
+        return self.attribute is not None or self.relation is not None
+
+    @property
+    def is_region(self) -> bool:
+        return self.attribute is not None and self.attribute.group == POSITION
+
+    @property
+    def is_quality(self) -> bool:
+        """Whether it says what an object is like, as opposed to where it is."""
+        return self.attribute is not None and self.attribute.group != POSITION
+
+
+def read_terms(
+    vocabulary: Vocabulary, text: str, is_measured: Callable[[str], bool] = lambda group: True
+) -> list[Term]:
+    """The terms of a text. A sense over a group that is not measured is left out."""
+    words = vocabulary.grammar.split(text)
+    if len(words) > MOST_WORDS:
+        raise InputError(f"an utterance of {len(words)} words is past the limit of {MOST_WORDS}")
+    terms = _with_degrees(_with_units(vocabulary, [_look_up(vocabulary, word) for word in words]))
+    return [_measurable(term, is_measured) for term in terms]
+
+
+def _look_up(vocabulary: Vocabulary, word: str) -> Term:
+    grammar = vocabulary.grammar
+    classes = grammar.classes_of(word)
+    if classes:
+        return Term(word, (word,), classes)
+    if vocabulary.has_meaning(word):
+        return _grounded(vocabulary, word, (word,))
+    if stem := grammar.stem(word, vocabulary.has_meaning):
+        return _grounded(vocabulary, word, (stem[0],), stem[1])
+    if word in vocabulary.fillers:
+        return Term(word, (word,))
+    if stem := grammar.stem(word, vocabulary.fillers.__contains__):
+        return Term(word, (stem[0],))
+    if stem := grammar.stem(word, lambda stem: "ordinal" in grammar.classes_of(stem)):
+        return Term(word, (stem[0],), grammar.classes_of(stem[0]))
+    return _guess(vocabulary, word) or Term(word, (word,), known=False)
+
+
+def _grounded(vocabulary: Vocabulary, text: str, keys: tuple[str, ...], degree: str = "") -> Term:
+    attribute, relation = vocabulary.attribute(keys[0]), vocabulary.relations.get(keys[0])
+    return Term(text, keys, attribute=attribute, relation=relation, degree=degree)
+
+
+def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
+    """The known word that this one misspells, or is built on."""
+    if len(word) < _SHORTEST_GUESS or not word.isalpha():
+        return None
+    alike = [known for known in vocabulary.spellings if known[0] == word[0]]
+    for root, degree in _possible_roots(vocabulary, word):
+        slips = [known for known in alike if sorted(known) == sorted(root) and known[-1] == root[-1]]
+        slips += get_close_matches(root, alike, 1, _LIKENESS)
+        if slips and len(slips[0]) >= _SHORTEST_GUESS:
+            return _grounded(vocabulary, word, (slips[0],), degree)
+    parts = [
+        known
+        for known in vocabulary.attributes
+        if len(known) >= _SHORTEST_GUESS
+        and known.isalpha()
+        and (word.endswith(known) or len(commonprefix([word, known])) > max(4, len(known) - 2))
+    ]
+    return _grounded(vocabulary, word, (max(parts, key=len),)) if parts else None
+
+
+def _possible_roots(vocabulary: Vocabulary, word: str) -> list[tuple[str, str]]:
+    graded = vocabulary.grammar.stem(word, lambda stem: len(stem) >= _SHORTEST_GUESS)
+    return [graded, (word, "")] if graded and graded[1] else [(word, "")]
+
+
+def _with_units(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[Term]:
+    joined: list[Term] = []
+    at = 0
+    while at < len(terms):
+        for length in range(min(_LONGEST_UNIT, len(terms) - at), 0, -1):
+            unit = terms[at] if length == 1 else _unit(vocabulary, terms[at : at + length])
+            if unit is not None:
+                joined.append(unit)
+                at += length
+                break
+    return joined
+
+
+def _unit(vocabulary: Vocabulary, parts: Sequence[Term]) -> Term | None:
+    keys = tuple(part.key for part in parts)
+    name = " ".join(keys)
+    if name not in vocabulary.relations and (
+        any(part.degree for part in parts)  # "darker blue" compares the blues
+        or not (name in vocabulary.attributes or _is_color_phrase(vocabulary, name, parts))
+    ):
+        return None
+    degree = next((part.degree for part in parts if part.degree), "")
+    unit = _grounded(vocabulary, " ".join(part.text for part in parts), (name, *keys), degree)
+    if unit.relation and (both := [p for p in parts if p.relation and p.attribute]):
+        return replace(unit, attribute=both[0].attribute)  # "left of the table" is a region
+    return unit
+
+
+def _is_color_phrase(vocabulary: Vocabulary, name: str, parts: Sequence[Term]) -> bool:
+    if not vocabulary.names_colors or any(part.classes for part in parts):
+        return False
+    # "Brick red" is a colour, but a red brick is a shape.
+    others = [p for p in parts if p.relation or (p.attribute and p.attribute.group != COLOR)]
+    if others and name not in vocabulary.color_model.labels:
+        return False
+    return vocabulary.attribute(name) is not None
+
+
+def _with_degrees(terms: Sequence[Term]) -> list[Term]:
+    """Move each "more", "most" or hedge onto the word that it is about."""
+    graded = list(terms)
+    for at, term in enumerate(terms):
+        degree = min(term.classes & (_DEGREES | {"hedge"}), default="")
+        if not degree:
+            continue
+        skipped = {"article", "place", "link", "your", "my", "hedge"}
+        after = next((i for i in range(at + 1, len(terms)) if not terms[i].classes & skipped), None)
+        if at and degree == "most" and terms[at - 1].is_region:
+            after = at - 1  # "left most"
+        if after is not None and terms[after].is_grounded and not graded[after].degree:
+            graded[after] = replace(graded[after], degree=degree)
+    return graded
+
+
+def _measurable(term: Term, is_measured: Callable[[str], bool]) -> Term:
+    attribute, relation = (
+        sense if sense and is_measured(sense.group) else None
+        for sense in (term.attribute, term.relation)
+    )
+    if (attribute, relation) == (term.attribute, term.relation):
+        return term
+    return replace(term, attribute=attribute, relation=relation)
