@@ -31,7 +31,9 @@ def describe(
     if as_json:
         print_json({"image": str(image), "objects": objects})
     elif objects:
-        rows = ([o["id"], "{:.0f},{:.0f}".format(*o["centroid"]), o["description"]] for o in objects)
+        rows = (
+            [o["id"], "{:.0f},{:.0f}".format(*o["centroid"]), o["description"]] for o in objects
+        )
         print_table(["id", "centroid", "description"], rows)
     else:
         say(f"{image}: no objects")

@@ -48,10 +48,16 @@ def learn(
     from grounding.speech import with_text
 
     opened, fixed = [Recording.open(path) for path in recordings], load_setup(setup)
-    if output.is_dir() or any(output.resolve() == path.resolve() / name for path in recordings for name in ("recording.json", "scenes.jsonl", "utterances.jsonl")):
+    if output.is_dir() or any(
+        output.resolve() == path.resolve() / name
+        for path in recordings
+        for name in ("recording.json", "scenes.jsonl", "utterances.jsonl")
+    ):
         raise InputError(f"{output}: is a folder or a part of the recording; name a new file")
     with workers(jobs, scheduler) as jobs:
-        learner = learner_for(opened, targets=not no_targets, from_scratch=from_scratch, seed=seed, jobs=jobs)
+        learner = learner_for(
+            opened, targets=not no_targets, from_scratch=from_scratch, seed=seed, jobs=jobs
+        )
         examples = []
         for recording in opened:
             with progress(f"Reading {recording.path}") as advance:
@@ -65,7 +71,9 @@ def learn(
             lexicon = learner(examples)
     lexicon.save(output)
     if as_json:
-        print_json({"lexicon": str(output), "words": [row.to_dict() for row in lexicon.words.values()]})
+        print_json(
+            {"lexicon": str(output), "words": [row.to_dict() for row in lexicon.words.values()]}
+        )
     else:
         print_associations(lexicon)
         say(f"Wrote {output}")
@@ -80,7 +88,10 @@ def print_associations(lexicon: "Lexicon") -> None:
     shown = [*grounded, *others[:_MOST_UNGROUNDED]]
     print_table(
         ["word", "count", *groups, "group"],
-        ([row.word, row.count, *(_cell(row, group) for group in groups), _verdict(row)] for row in shown),
+        (
+            [row.word, row.count, *(_cell(row, group) for group in groups), _verdict(row)]
+            for row in shown
+        ),
     )
     say("p-values; * significant at a false discovery rate of 5%, [ ] the chosen group.")
     if len(rows) > len(shown):

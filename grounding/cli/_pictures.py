@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
 
 
-def perceive_file(image: Path, setup: Path | None, workspace: str | None) -> tuple["np.ndarray", "Scene"]:
+def perceive_file(
+    image: Path, setup: Path | None, workspace: str | None
+) -> tuple["np.ndarray", "Scene"]:
     import sensors
 
     fixed, area = load_setup(setup), parse_rectangle(workspace)
@@ -31,7 +33,9 @@ def check_outputs(outputs: Sequence[Path], images: Sequence[Path]) -> None:
     taken = {image.resolve() for image in images}
     for path in outputs:
         if path.suffix.lower() not in _SUFFIXES:
-            raise InputError(f"{path}: a picture's name must end in .png, .jpg, .webp, .tif or .bmp")
+            raise InputError(
+                f"{path}: a picture's name must end in .png, .jpg, .webp, .tif or .bmp"
+            )
         if path.resolve() in taken:
             raise InputError(f"{path}: would overwrite an input or another output; rename it")
         taken.add(path.resolve())

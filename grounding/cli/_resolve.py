@@ -23,9 +23,15 @@ def resolve(
     lexicon: LexiconFile = None,
     workspace: Workspace = None,
     setup: SetupFile = None,
-    explain: Annotated[bool, Option("--explain", help="Show the reading and each word's scores.")] = False,
-    opposite: Annotated[bool, Option("--opposite", help='"You" faces the speaker from the top of the picture.')] = False,
-    draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the referent marked.")] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the reading and each word's scores.")
+    ] = False,
+    opposite: Annotated[
+        bool, Option("--opposite", help='"You" faces the speaker from the top of the picture.')
+    ] = False,
+    draw: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the picture with the referent marked.")
+    ] = None,
     audio: Annotated[Path | None, Option(metavar="FILE", help="A spoken request.")] = None,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
@@ -45,10 +51,15 @@ def resolve(
     if audio is not None:
         from grounding.speech import hear
 
-        text = hear(audio, words, transcriber=load_transcriber(transcribe, whisper_model, words.language))
+        text = hear(
+            audio, words, transcriber=load_transcriber(transcribe, whisper_model, words.language)
+        )
     answer = words.resolve(scene, text or "", listener="opposite" if opposite else "beside")
     if draw:
-        save_picture(draw, sensors.draw(rgb, scene, None if answer.status == "none" else answer.ranking[0].id))
+        save_picture(
+            draw,
+            sensors.draw(rgb, scene, None if answer.status == "none" else answer.ranking[0].id),
+        )
     if as_json:
         print_json({"image": str(image), "text": text, **answer.to_dict(explain)})
         return
@@ -73,7 +84,12 @@ def _print_answer(answer: "Resolution", explain: bool) -> None:
     evidence = answer.evidence if explain else []
     if answer.ranking:
         print_table(
-            ["id", "centroid", "probability", *(f"{e.word}\n{e.group or ''}\n{e.role}" for e in evidence)],
+            [
+                "id",
+                "centroid",
+                "probability",
+                *(f"{e.word}\n{e.group or ''}\n{e.role}" for e in evidence),
+            ],
             (
                 [
                     each.id,

@@ -70,11 +70,19 @@ def study_attribute(corpus: Corpus, space: Space, rng: np.random.Generator) -> A
     for numbers in families.values():
         scenes = sorted({corpus.scene_of[number] for number in numbers})
         layout.append((len(shares) + len(means), 0, 1, 0))
-        means.append(np.mean([shares[starts[s] : starts[s + 1]].mean(axis=0) for s in scenes], axis=0))
+        means.append(
+            np.mean([shares[starts[s] : starts[s + 1]].mean(axis=0) for s in scenes], axis=0)
+        )
         rows.append([(corpus.held[number], 1 / len(scenes)) for number in numbers])
     start, position, choices, scene_numbers = np.array(layout, int).reshape(-1, 4).T
     heard = np.array([sum(weight for _, weight in row) for row in rows])
     observations = Observations(
-        np.vstack([shares, *means]), start, position, choices, scene_numbers, corpus.tally(rows), heard
+        np.vstack([shares, *means]),
+        start,
+        position,
+        choices,
+        scene_numbers,
+        corpus.tally(rows),
+        heard,
     )
     return AttributeStudy(observations, points, cells)

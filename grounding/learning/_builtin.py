@@ -6,7 +6,13 @@ import numpy as np
 
 from grounding.language import Grammar
 from grounding.learning._learn import extended
-from grounding.learning._teachers import LESSONS, block_lessons, framing_words, layout_lessons, modifier_lessons
+from grounding.learning._teachers import (
+    LESSONS,
+    block_lessons,
+    framing_words,
+    layout_lessons,
+    modifier_lessons,
+)
 from grounding.lexicon import Lexicon
 from grounding.meaning import COLOR, Sense, Vocabulary
 

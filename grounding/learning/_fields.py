@@ -93,13 +93,19 @@ class FieldFitter:
             value = pull * np.log(usual) - weights @ np.log(said) + step @ step / 2
             return value, slopes @ scaled + step
 
-        start = np.zeros(width + 1) if latest is None else (_padded(latest, width) - centre) / spreads
-        found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5})
+        start = (
+            np.zeros(width + 1) if latest is None else (_padded(latest, width) - centre) / spreads
+        )
+        found = minimize(
+            loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5}
+        )
         fitted = centre + spreads * found.x
         axis = prior.axis
         if not len(prior.weights) and not prior.colors:
             axis = _axis(self.points, expit(design[count:] @ fitted))
-        return replace(prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis)
+        return replace(
+            prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis
+        )
 
     def borrowed(self, referents: Referents) -> Sense:
         """A colour sense made of the LUX descriptions that best explain the referents."""
@@ -112,7 +118,9 @@ class FieldFitter:
         best = np.argsort(-merit, kind="stable")[:_BORROWED]
         shares = np.exp(merit[best] - merit[best[0]])
         names = (self.color_model.labels[index] for index in best)
-        return Sense(COLOR, colors=dict(zip(names, (shares / shares.sum()).round(3).tolist(), strict=True)))
+        return Sense(
+            COLOR, colors=dict(zip(names, (shares / shares.sum()).round(3).tolist(), strict=True))
+        )
 
 
 def _padded(sense: Sense, width: int) -> np.ndarray:

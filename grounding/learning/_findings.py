@@ -65,11 +65,15 @@ class Findings:
 
     def on_trial(self, word: int) -> str | None:
         """The likeliest group of a word that was said of known targets too rarely for any test."""
-        pointed = sum(self.corpus.examples[n].target is not None for n in self.corpus.holders[word][:_RARE])
+        pointed = sum(
+            self.corpus.examples[n].target is not None for n in self.corpus.holders[word][:_RARE]
+        )
         if self.corpus.counts[word] > _RARE or pointed < LEAST_COUNT:
             return None
         merits = {
-            group: (found := self.field(word, group)).gain_by_use * found.uses * (0.5 if group in ("box", POSITION) else 1)
+            group: (found := self.field(word, group)).gain_by_use
+            * found.uses
+            * (0.5 if group in ("box", POSITION) else 1)
             for group, study in self.studies.items()
             if isinstance(study, AttributeStudy) and self.tests[group].permutations[word]
         }
@@ -98,7 +102,11 @@ class Findings:
             heads = [part for part in parts if self.best(part, pairwise=True) == group]
             if len(heads) != 1 or heads[0] != parts[-2]:
                 return bond >= _FUSED
-            return bond >= _BOUND or "link" in self.corpus.grammar.classes_of(entry.split()[-1]) or all(self.is_significant(part, group) for part in parts)
+            return (
+                bond >= _BOUND
+                or "link" in self.corpus.grammar.classes_of(entry.split()[-1])
+                or all(self.is_significant(part, group) for part in parts)
+            )
         return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
 
     @cached_property
@@ -112,13 +120,19 @@ class Findings:
         corpus = self.corpus
         units = [corpus.entries[n] for n in self.kept if corpus.entries[n] in corpus.units]
         listed = [(form, corpus.index[corpus.stem_of[form]], n) for form, n in corpus.forms.items()]
-        listed += [(unit, corpus.index[unit], int(corpus.counts[corpus.index[unit]])) for unit in units]
+        listed += [
+            (unit, corpus.index[unit], int(corpus.counts[corpus.index[unit]])) for unit in units
+        ]
         listed.sort(key=lambda each: (-each[2], each[0]))
         return {form: self._association(form, word, count) for form, word, count in listed}
 
     def _association(self, form: str, word: int, count: int) -> Association:
         group = self.best(word)
-        found = (self.explainer(word, g) for g in self.tests if not group and self.is_significant(word, g))
+        found = (
+            self.explainer(word, g)
+            for g in self.tests
+            if not group and self.is_significant(word, g)
+        )
         because = next((self.corpus.entries[other] for other in found if other is not None), None)
         return Association(
             form,

@@ -34,7 +34,9 @@ def learn(
     the six built-in ones and the objects' `extra` values. The same seed gives the same lexicon.
     """
     examples = [each for recording in recordings for each in recording.examples(setup, jobs)]
-    return learner_for(recordings, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs)(examples)
+    return learner_for(
+        recordings, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs
+    )(examples)
 
 
 def learner_for(
@@ -48,7 +50,11 @@ def learner_for(
         found = ", ".join(f"{each.path} is in {each.language!r}" for each in recordings)
         raise InputError(f"a lexicon is of one language, but {found}")
     own = [path for each in recordings if (path := each.file(GRAMMAR_FILE)).exists()]
-    grammar = Grammar.load(own[0]).model_copy(update={"language": min(languages)}) if own else min(languages)
+    grammar = (
+        Grammar.load(own[0]).model_copy(update={"language": min(languages)})
+        if own
+        else min(languages)
+    )
     declared = [group for recording in recordings for group in recording.groups]
     return partial(_learn_heard, language=grammar, groups=(*declared, *groups), **settings)
 
@@ -108,7 +114,9 @@ def _groups(
     examples: Sequence[Example], known: Vocabulary, given: Iterable[SensorGroup]
 ) -> list[SensorGroup]:
     scenes = {id(example.scene): example.scene for example in examples}.values()
-    widths = {k: len(v) for scene in scenes for each in scene.objects for k, v in each.extra.items()}
+    widths = {
+        k: len(v) for scene in scenes for each in scene.objects for k, v in each.extra.items()
+    }
     groups = {name: SensorGroup.from_extra(name, (None,) * widths[name]) for name in sorted(widths)}
     groups |= {group.name: group for group in given}
     if taken := [name for name, group in groups.items() if GROUPS.get(name, group) is not group]:

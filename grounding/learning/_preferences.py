@@ -45,7 +45,9 @@ class PreferenceTrainer:
             self._targets.append(target)
             if len(found.readings) > 1:
                 self._habits += [(row, move, 1.0) for move in reading.moves]
-                self._habits += [(row, n, v) for n, v in zip(COHERENCES, found.coherences[at], strict=True)]
+                self._habits += [
+                    (row, n, v) for n, v in zip(COHERENCES, found.coherences[at], strict=True)
+                ]
             for cue in (finding.cue for finding in scored.findings):
                 if id(cue) not in numbers:
                     numbers[id(cue)] = len(self._cues[cue.kind])
@@ -61,17 +63,28 @@ class PreferenceTrainer:
         offsets = np.cumsum([0, *sizes])
         blocks = [_CueBlock.of(self._cues[k], self._uses[k], offsets) for k in sorted(self._cues)]
         names = sorted({name for _, name, _ in self._habits})
-        habits = _incidence([r for r, _, _ in self._habits], [n for _, n, _ in self._habits], names, len(sizes), [v for _, _, v in self._habits])
+        habits = _incidence(
+            [r for r, _, _ in self._habits],
+            [n for _, n, _ in self._habits],
+            names,
+            len(sizes),
+            [v for _, _, v in self._habits],
+        )
 
         spreads = np.concatenate(
             [block.spreads(repeats).ravel() for block in blocks]
             + [[_COHERENCE_SPREAD if name in COHERENCES else _HABIT_SPREAD for name in names]]
         )
         moved = np.concatenate(
-            [(block.weights(current.preferences) - block.weights(start.preferences)).ravel() for block in blocks]
+            [
+                (block.weights(current.preferences) - block.weights(start.preferences)).ravel()
+                for block in blocks
+            ]
             + [[current.habits.get(name, 0) - start.habits.get(name, 0) for name in names]]
         )
-        exposure = [block.exposure().ravel() for block in blocks] + [0.2 * habits.power(2).sum(axis=0)]
+        exposure = [block.exposure().ravel() for block in blocks] + [
+            0.2 * habits.power(2).sum(axis=0)
+        ]
         step_sizes = 1 / np.sqrt(1 / spreads**2 + 0.05 * np.concatenate(exposure))
         cuts = np.cumsum([block.size for block in blocks])
 
@@ -91,15 +104,26 @@ class PreferenceTrainer:
             odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), lengths))
             chances = odds / np.repeat(np.add.reduceat(odds, firsts), lengths)
             right = np.add.reduceat(chances * is_target, firsts)
-            slopes = chances * (np.repeat(right, lengths) - is_target) / np.repeat(right + luck, lengths)
+            slopes = (
+                chances * (np.repeat(right, lengths) - is_target) / np.repeat(right + luck, lengths)
+            )
             gradient = np.concatenate(
-                [*(block.gradient(slopes) for block in blocks), np.add.reduceat(slopes, offsets[:-1]) @ habits]
+                [
+                    *(block.gradient(slopes) for block in blocks),
+                    np.add.reduceat(slopes, offsets[:-1]) @ habits,
+                ]
             )
             strain = (moved + change) / spreads
             value = strain @ strain / 2 - np.log(right + luck).sum()
             return value, (gradient + strain / spreads) * step_sizes
 
-        found = minimize(loss, np.zeros(len(spreads)), jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5})
+        found = minimize(
+            loss,
+            np.zeros(len(spreads)),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": _STEPS, "ftol": 1e-5},
+        )
         *parts, habit_change = np.split(found.x * step_sizes, cuts)
         preferences, learned = dict(current.preferences), dict(current.habits)
         for block, part in zip(blocks, parts, strict=True):
@@ -131,10 +155,14 @@ class _CueBlock:
         keyed = _incidence(numbers, [key for cue in cues for key in cue.keys], keys, len(cues))
         sizes = np.array([len(cue.features) for cue in cues])
         used, readings = np.array(uses).T
-        within = np.arange(sizes[used].sum()) - np.repeat(np.cumsum(sizes[used]) - sizes[used], sizes[used])
+        within = np.arange(sizes[used].sum()) - np.repeat(
+            np.cumsum(sizes[used]) - sizes[used], sizes[used]
+        )
         rows = np.repeat(offsets[readings], sizes[used]) + within
         columns = np.repeat((np.cumsum(sizes) - sizes)[used], sizes[used]) + within
-        spread_to = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (offsets[-1], sizes.sum()))
+        spread_to = sparse.csr_array(
+            (np.ones(len(rows), np.float32), (rows, columns)), (offsets[-1], sizes.sum())
+        )
         return cls(keys, keyed, np.vstack([cue.features for cue in cues]), sizes, spread_to)
 
     @property
@@ -146,7 +174,9 @@ class _CueBlock:
         return np.array([preferences.get(key, nothing) for key in self.keys])
 
     def spreads(self, repeats: float) -> np.ndarray:
-        pairs = np.array([_SHARED_SPREADS if key.endswith("|") else _WORD_SPREADS for key in self.keys])
+        pairs = np.array(
+            [_SHARED_SPREADS if key.endswith("|") else _WORD_SPREADS for key in self.keys]
+        )
         return np.repeat(pairs / [1, repeats], [HEAD, self.features.shape[1] - HEAD], axis=1)
 
     def exposure(self) -> np.ndarray:
@@ -155,7 +185,9 @@ class _CueBlock:
 
     def scores(self, change: np.ndarray) -> np.ndarray:
         weights = (self.keyed @ change.reshape(len(self.keys), -1)).astype(np.float32)
-        return self.spread_to @ np.einsum("ij,ij->i", self.features, np.repeat(weights, self.sizes, axis=0))
+        return self.spread_to @ np.einsum(
+            "ij,ij->i", self.features, np.repeat(weights, self.sizes, axis=0)
+        )
 
     def gradient(self, slopes: np.ndarray) -> np.ndarray:
         rows = slopes.astype(np.float32) @ self.spread_to
@@ -163,12 +195,21 @@ class _CueBlock:
 
     def _by_cue(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         weights = np.ones(len(values), np.float32) if weights is None else weights
-        return sparse.csr_array((weights, np.arange(len(values)), np.append(0, np.cumsum(self.sizes)))) @ values
+        return (
+            sparse.csr_array((weights, np.arange(len(values)), np.append(0, np.cumsum(self.sizes))))
+            @ values
+        )
 
 
 def _incidence(
-    rows: list[int], names: list[str], columns: list[str], height: int, values: list[float] | None = None
+    rows: list[int],
+    names: list[str],
+    columns: list[str],
+    height: int,
+    values: list[float] | None = None,
 ) -> sparse.csr_array:
     index = {name: number for number, name in enumerate(columns)}
     places = (np.array(rows, int), np.array([index[name] for name in names], int))
-    return sparse.csr_array((np.ones(len(rows)) if values is None else values, places), (height, len(columns)))
+    return sparse.csr_array(
+        (np.ones(len(rows)) if values is None else values, places), (height, len(columns))
+    )

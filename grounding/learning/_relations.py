@@ -54,11 +54,15 @@ class RelationStudy:
 
 def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, Sense]) -> list[Gap]:
     gaps: list[Gap] = []
-    for example, scene, words in zip(corpus.examples, corpus.scene_of, corpus.sentences, strict=True):
+    for example, scene, words in zip(
+        corpus.examples, corpus.scene_of, corpus.sentences, strict=True
+    ):
         situation = Situation(vocabulary, corpus.views[scene])
         if situation.count < 2:
             continue
-        usable = {w for w in words if w in describing and situation.is_measured(describing[w].group)}
+        usable = {
+            w for w in words if w in describing and situation.is_measured(describing[w].group)
+        }
         before, earlier = None, []
         for between, phrase in _phrases(words, usable):
             truths = [situation.applicability(describing[word]) + _MISSPOKEN for word in phrase]
@@ -139,5 +143,7 @@ def study_relation(
     cells = Cells.over(np.vstack(alternatives), rng)
     starts, positions, choices, scenes = np.array(layout).T
     shares, heard = cells.shares(np.vstack(alternatives)), np.array([float(len(r)) for r in rows])
-    observations = Observations(shares, starts, positions, choices, scenes, corpus.tally(rows), heard)
+    observations = Observations(
+        shares, starts, positions, choices, scenes, corpus.tally(rows), heard
+    )
     return RelationStudy(observations, kept, np.array(observed), cells)

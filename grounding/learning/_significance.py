@@ -49,14 +49,19 @@ class Observations:
     @cached_property
     def expected(self) -> np.ndarray:
         """Where each row lies on average under the null hypothesis."""
-        sums = np.vstack([np.zeros(self.cells.shape[1]), np.cumsum(self.cells, axis=0, dtype=float)])
+        sums = np.vstack(
+            [np.zeros(self.cells.shape[1]), np.cumsum(self.cells, axis=0, dtype=float)]
+        )
         means = (sums[self.start + self.choices] - sums[self.start]) / self.choices[:, None]
         return np.where(self.choices[:, None] > 1, means, self.background)
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Rows × `count` indices into `cells` under the null hypothesis."""
         turns = rng.integers(1 << 30, size=(self.scene.max() + 1, count), dtype=np.int32)
-        drawn = self.start[:, None] + (self.position[:, None] + turns[self.scene]) % self.choices[:, None]
+        drawn = (
+            self.start[:, None]
+            + (self.position[:, None] + turns[self.scene]) % self.choices[:, None]
+        )
         free = self.choices == 1
         drawn[free] = rng.permuted(drawn[free], axis=0)
         return drawn
@@ -84,7 +89,9 @@ def mutual_information(present: np.ndarray, total: np.ndarray) -> np.ndarray:
     return np.maximum(nats / size + np.log(size), 0) / np.log(2)
 
 
-def permutation_test(rows: Observations, testable: np.ndarray, *, family: int, rng: np.random.Generator) -> TestResult:
+def permutation_test(
+    rows: Observations, testable: np.ndarray, *, family: int, rng: np.random.Generator
+) -> TestResult:
     """Test the testable words, going on until the survivors could pass in a `family` of that many tests."""
     alive = np.flatnonzero(rows.said.sum(axis=1) * testable)
     words = rows.said.shape[0]
@@ -134,7 +141,9 @@ def explainer(rows: Observations, word: int, stronger: np.ndarray) -> int | None
     together = (shares @ shares[[-1]].T).toarray()[:, 0] / len(rows.heard) - means * means[-1]
     variances = shares.power(2).mean(axis=1) - means**2
     closeness = (together / np.sqrt(np.maximum(variances, 1e-12)))[:-1]
-    company = [i for i in np.argsort(-closeness, kind="stable")[:_MOST_EXPLAINERS] if closeness[i] > 0]
+    company = [
+        i for i in np.argsort(-closeness, kind="stable")[:_MOST_EXPLAINERS] if closeness[i] > 0
+    ]
     if not company or variances[-1] < 1e-12:
         return None
     centred = shares[[*company, -1]].toarray() - means[[*company, -1], None]

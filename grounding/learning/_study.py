@@ -35,7 +35,12 @@ class Teaching:
     """One run of learning. `start` is what is known beforehand, and it is the prior throughout."""
 
     def __init__(
-        self, examples: Sequence[Example], start: Vocabulary, groups: Iterable[SensorGroup], seed: int, jobs: int
+        self,
+        examples: Sequence[Example],
+        start: Vocabulary,
+        groups: Iterable[SensorGroup],
+        seed: int,
+        jobs: int,
     ) -> None:
         self.corpus = Corpus(examples, start)
         self.seed, self.jobs = seed, jobs
@@ -78,7 +83,11 @@ class Teaching:
 
     def _fitter(self, start: Vocabulary, group: SensorGroup) -> FieldFitter | None:
         rng = self._rng(f"background {group.name}")
-        measured = [view for view in self.corpus.views if group.pairwise or view.coordinates(group) is not None]
+        measured = [
+            view
+            for view in self.corpus.views
+            if group.pairwise or view.coordinates(group) is not None
+        ]
         views = [measured[i] for i in sample(np.arange(len(measured)), _BACKGROUND_SCENES, rng)]
         found = [(c, view) for view in views if (c := view.coordinates(group)) is not None]
         if not found:
@@ -91,19 +100,24 @@ class Teaching:
         space = start.spaces.get(group.name) or Space.fitted(group, raw[kept], is_extra)
         points = space.scaled(raw[kept])
         rgb = np.vstack([view.rgb for _, view in found])[kept if group.name == COLOR else []]
-        model = start.color_model if start.borrows_colors else None
-        return FieldFitter(space.covering(points), points, rgb, model)
+        return FieldFitter(space.covering(points), points, rgb, start.color_model)
 
     def _test(self, studies: Mapping[str, Study | None]) -> None:
         testable = self.corpus.counts >= LEAST_COUNT
-        studied = {name: study for name, study in studies.items() if study and len(study.rows.heard)}
+        studied = {
+            name: study for name, study in studies.items() if study and len(study.rows.heard)
+        }
         family = int(testable.sum()) * len(self.fitters)
         results = Parallel(n_jobs=self.jobs)(
-            delayed(permutation_test)(study.rows, testable, family=family, rng=self._rng(f"test {name}"))
+            delayed(permutation_test)(
+                study.rows, testable, family=family, rng=self._rng(f"test {name}")
+            )
             for name, study in studied.items()
         )
         tests = dict(zip(studied, results, strict=True))
-        self.findings = Findings(self.corpus, {**self.findings.studies, **studied}, {**self.findings.tests, **tests})
+        self.findings = Findings(
+            self.corpus, {**self.findings.studies, **studied}, {**self.findings.tests, **tests}
+        )
 
     def _open_entries(self) -> list[tuple[int, str]]:
         entries = ((number, self.corpus.entries[number]) for number in self.findings.kept)
@@ -147,9 +161,13 @@ class Teaching:
         found = {}
         for number, word in self._open_entries():
             sense = self.vocabulary.attribute(word)
-            if sense and sense.group != POSITION and (
-                sense is self.start.attribute(word)
-                or self.findings.field(number, sense.group).gain > _DESCRIBING_GAIN
+            if (
+                sense
+                and sense.group != POSITION
+                and (
+                    sense is self.start.attribute(word)
+                    or self.findings.field(number, sense.group).gain > _DESCRIBING_GAIN
+                )
             ):
                 found[word] = sense
         return found
@@ -170,10 +188,16 @@ class Teaching:
             if not is_region or between[number] > (1 - _ALONE) * self.corpus.counts[number]:
                 attributes.pop(word, None)
         self.start = replace(self.start, habits=habits)
-        self.vocabulary = replace(self.vocabulary, attributes=attributes, relations=relations, habits=habits)
+        self.vocabulary = replace(
+            self.vocabulary, attributes=attributes, relations=relations, habits=habits
+        )
 
     def _note_fillers(self) -> None:
-        common = (word for number, word in self._open_entries() if self.corpus.counts[number] >= _FILLER_COUNT)
+        common = (
+            word
+            for number, word in self._open_entries()
+            if self.corpus.counts[number] >= _FILLER_COUNT
+        )
         fillers = {w for w in (*common, *self.start.fillers) if not self.vocabulary.has_meaning(w)}
         self.vocabulary = replace(self.vocabulary, fillers=frozenset(fillers))
 
@@ -186,7 +210,9 @@ class Teaching:
         for number, example in enumerate(corpus.examples):
             if not fields and example.target is None:
                 continue
-            situation = Situation(self.vocabulary, corpus.views[corpus.scene_of[number]], example.listener)
+            situation = Situation(
+                self.vocabulary, corpus.views[corpus.scene_of[number]], example.listener
+            )
             found = interpret(situation, example.text)
             if found.targets[0].findings:
                 fits.append(found.fit())
@@ -194,16 +220,28 @@ class Teaching:
                 trainer.add(found, example.target)
             for mention in found.mentions(example.target, example.landmark) if fields else ():
                 self._collect(mention, situation, corpus.repeats[number] ** -0.5, referents)
-                places[mention.use.term.key, mention.is_relation].append((mention.chances.sum(), mention.place))
-        pointed = [r for r, e in zip(corpus.repeats, corpus.examples, strict=True) if e.target is not None]
+                places[mention.use.term.key, mention.is_relation].append(
+                    (mention.chances.sum(), mention.place)
+                )
+        pointed = [
+            r for r, e in zip(corpus.repeats, corpus.examples, strict=True) if e.target is not None
+        ]
         if preferences and pointed:
             self.vocabulary = trainer.fitted(self.vocabulary, self.start, float(np.mean(pointed)))
-        doubt = float(np.quantile(fits, _DOUBTED_SHARE)) / 2 if len(fits) >= 1 / _DOUBTED_SHARE else 1
-        self.vocabulary = replace(self.vocabulary, doubt=round(max(1e-6, min(self.start.doubt, doubt)), 6))
+        doubt = (
+            float(np.quantile(fits, _DOUBTED_SHARE)) / 2 if len(fits) >= 1 / _DOUBTED_SHARE else 1
+        )
+        self.vocabulary = replace(
+            self.vocabulary, doubt=round(max(1e-6, min(self.start.doubt, doubt)), 6)
+        )
         self._refit(referents, places)
 
     def _collect(
-        self, mention: Mention, situation: Situation, weight: float, referents: defaultdict[tuple[str, bool], Referents]
+        self,
+        mention: Mention,
+        situation: Situation,
+        weight: float,
+        referents: defaultdict[tuple[str, bool], Referents],
     ) -> None:
         use = mention.use
         sense = use.term.relation if mention.is_relation else use.term.attribute
@@ -219,7 +257,11 @@ class Teaching:
             if (own := known(key)) and own.group == sense.group:
                 referents[key, mention.is_relation].add(points, weight * mention.chances, rgb)
 
-    def _refit(self, referents: Mapping[tuple[str, bool], Referents], places: Mapping[tuple[str, bool], list[tuple[float, float]]]) -> None:
+    def _refit(
+        self,
+        referents: Mapping[tuple[str, bool], Referents],
+        places: Mapping[tuple[str, bool], list[tuple[float, float]]],
+    ) -> None:
         senses = {False: dict(self.vocabulary.attributes), True: dict(self.vocabulary.relations)}
         for (word, is_relation), found in referents.items():
             latest = senses[is_relation].get(word) or self.vocabulary.attribute(word)
@@ -228,12 +270,18 @@ class Teaching:
             if prior is None or prior.group != latest.group:
                 prior = self.start.relations[word] if is_relation else self.start.attribute(word)
                 number = self.corpus.index.get(word)
-                is_borne_out = number is not None and self.findings.is_significant(number, latest.group)
+                is_borne_out = number is not None and self.findings.is_significant(
+                    number, latest.group
+                )
                 if prior is None or not (self.has_targets or is_borne_out):
                     continue
             if found.total >= _LEAST_USES and latest.group in self.fitters:
                 fitted = self.fitters[latest.group].fit(prior, found, latest)
-                chances, at = np.array([(prior.uses, prior.place), *places.get((word, is_relation), ())]).T
+                chances, at = np.array(
+                    [(prior.uses, prior.place), *places.get((word, is_relation), ())]
+                ).T
                 place = float(np.average(at, weights=chances + 1e-9))
-                senses[is_relation][word] = replace(fitted, uses=round(float(chances.sum()), 1), place=round(place, 3))
+                senses[is_relation][word] = replace(
+                    fitted, uses=round(float(chances.sum()), 1), place=round(place, 3)
+                )
         self.vocabulary = replace(self.vocabulary, attributes=senses[False], relations=senses[True])

@@ -26,7 +26,11 @@ _LEAST_MODIFIED = 3  # LUX descriptions that a word must begin to be taught as a
 def framing_words() -> frozenset[str]:
     """The words around those that are taught."""
     topics = [topic["frames"] for topic in LESSONS.values() if "frames" in topic]
-    frames = [*LESSONS["nouns"], *LESSONS["requests"], *(frame for each in topics for frame in each)]
+    frames = [
+        *LESSONS["nouns"],
+        *LESSONS["requests"],
+        *(frame for each in topics for frame in each),
+    ]
     return frozenset(word for frame in frames for word in frame.split() if word.isalpha())
 
 
@@ -59,12 +63,18 @@ def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
             shapes[0], masks[0] = "star", _star(rng, masks[0])
         measured = from_detections(view.rgb, masks=np.array(masks))
         objects = [
-            SceneObject(id=each.id, area=each.area, shape=tuple(np.abs(rng.normal(each.shape or (), _ROUGH_OUTLINE))))
+            SceneObject(
+                id=each.id,
+                area=each.area,
+                shape=tuple(np.abs(rng.normal(each.shape or (), _ROUGH_OUTLINE))),
+            )
             for each in measured.objects
         ]
         # A word for size must not depend on how near the camera is.
         zoom = np.exp(rng.uniform(-1.2, 1.6))
-        scene = Scene(tuple(objects), (round(zoom * look.resolution[0]), round(zoom * look.resolution[1])))
+        scene = Scene(
+            tuple(objects), (round(zoom * look.resolution[0]), round(zoom * look.resolution[1]))
+        )
         for target, block in enumerate(blocks):
             said = [_say(rng, "shapes", _synonym(rng, LESSONS["shapes"][shapes[target]]))]
             if len({each.size for each in blocks}) > 1 and not has_star:
@@ -76,7 +86,10 @@ def _star(rng: Generator, mask: np.ndarray) -> np.ndarray:
     """A five-pointed star in the place of a mask."""
     angles = rng.uniform(0, 2 * np.pi) + np.arange(10) * np.pi / 5
     radii = 0.8 * np.sqrt(mask.sum()) * np.tile([1, rng.uniform(0.38, 0.55)], 5)
-    corners = np.argwhere(mask).mean(axis=0)[::-1] + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+    corners = (
+        np.argwhere(mask).mean(axis=0)[::-1]
+        + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+    )
     return cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners.astype(np.int32)], 1) > 0
 
 
@@ -90,15 +103,21 @@ def layout_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
         for concept, words in regions.items():
             target = int(rng.integers(len(colors)))
             if rng.random() < _region_truth(concept, *positions[target]) * min(1, len(words) / 2):
-                yield Example(f"layout-{number}", scene, _say(rng, "regions", _synonym(rng, words)), target)
+                yield Example(
+                    f"layout-{number}", scene, _say(rng, "regions", _synonym(rng, words)), target
+                )
         for concept, words in relations.items():
             # The first object alone has its colour, so it can always be named.
             target = int(rng.integers(1, len(colors)))
-            if rng.random() < _relation_truth(concept, pairs[:, 0], target) * min(1, len(words) / 2):
+            if rng.random() < _relation_truth(concept, pairs[:, 0], target) * min(
+                1, len(words) / 2
+            ):
                 word = _synonym(rng, words)
                 if concept in ("90", "270", "beside", "touching") and rng.random() < 0.1:
                     word = f"{LESSONS['relations']['intensifier']} {word}"
-                yield Example(f"layout-{number}", scene, _say(rng, "relations", word, colors[0]), target, 0)
+                yield Example(
+                    f"layout-{number}", scene, _say(rng, "relations", word, colors[0]), target, 0
+                )
 
 
 def _layout(rng: Generator, paints: Mapping[str, Sequence[int]]) -> tuple[Scene, list[str]]:
@@ -114,7 +133,12 @@ def _layout(rng: Generator, paints: Mapping[str, Sequence[int]]) -> tuple[Scene,
     names = rng.permutation(list(paints)).tolist()
     colors = [names[0], *(_pick(rng, names[1:]) for _ in centres[1:])]
     objects = (
-        SceneObject(id=str(n), centroid=(x, y), box=(x - side / 2, y - side / 2, side, side), rgb=tuple(paints[color]))
+        SceneObject(
+            id=str(n),
+            centroid=(x, y),
+            box=(x - side / 2, y - side / 2, side, side),
+            rgb=tuple(paints[color]),
+        )
         for n, ((x, y), color) in enumerate(zip(centres, colors, strict=True))
     )
     return Scene(tuple(objects), _FRAME), colors
@@ -148,7 +172,7 @@ def _relation_truth(concept: str, seen: np.ndarray, target: int) -> float:
 
 
 def modifier_lessons(rng: Generator, each: int) -> Iterator[Example]:
-    """"Dark" is what sets LUX's "dark blue" apart from its "blue", and so for every colour."""
+    """ "Dark" is what sets LUX's "dark blue" apart from its "blue", and so for every colour."""
     model = lux.load()
     colors = rng.integers(0, 256, (6000, 3)).astype(np.uint8)
     said = dict(zip(model.labels, model.posterior(colors).astype(float).T, strict=True))
@@ -159,5 +183,7 @@ def modifier_lessons(rng: Generator, each: int) -> Iterator[Example]:
         for number in range(each * min(count, 12) if count >= _LEAST_MODIFIED else 0):
             head = _pick(rng, heads)
             shades = [_pick(rng, colors, said[label]) for label in (f"{word} {head}", head, head)]
-            scene = Scene(tuple(SceneObject(id=str(n), rgb=tuple(rgb)) for n, rgb in enumerate(shades)))
+            scene = Scene(
+                tuple(SceneObject(id=str(n), rgb=tuple(rgb)) for n, rgb in enumerate(shades))
+            )
             yield Example(f"{word}-{number}", scene, _say(rng, "modifiers", word), 0)

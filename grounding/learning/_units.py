@@ -14,7 +14,9 @@ _MOST_UNITS = 300
 def candidate_units(sentences: Sequence[Sequence[str]]) -> dict[str, float]:
     """Runs of two and three words that recur, each with its bond: the share of its commonest
     part's uses that fall inside it."""
-    runs = Counter(run for words in sentences for length in (1, 2, 3) for run in _runs(words, length))
+    runs = Counter(
+        run for words in sentences for length in (1, 2, 3) for run in _runs(words, length)
+    )
     size = sum(map(len, sentences))
     found = {}
     for run, count in sorted(runs.items(), key=lambda item: (-item[1], item[0])):
@@ -22,7 +24,8 @@ def candidate_units(sentences: Sequence[Sequence[str]]) -> dict[str, float]:
             break
         halves = [(runs[run[:cut]], runs[run[cut:]]) for cut in range(1, len(run))]
         if halves and all(
-            count * size >= _LEAST_LIFT * first * second and count >= _LEAST_SHARE * min(first, second)
+            count * size >= _LEAST_LIFT * first * second
+            and count >= _LEAST_SHARE * min(first, second)
             for first, second in halves
         ):
             found[" ".join(run)] = count / max(runs[word,] for word in run)

@@ -126,4 +126,8 @@ class Lexicon:
             return None
         senses = [sense for sense in (terms[0].relation, terms[0].attribute) if sense]
         chosen = self.words[word].group if word in self.words else None
-        return max(senses, key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses), default=None)
+        return max(
+            senses,
+            key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses),
+            default=None,
+        )

@@ -95,7 +95,11 @@ def _listed(values: np.ndarray) -> list[Any]:
 def _stored_space(space: Space) -> dict[str, Any]:
     group = space.group
     return {
-        "source": "built-in" if _SHIPPED.get(group.name) == group else "extra" if space.reads_extra else "function",
+        "source": "built-in"
+        if _SHIPPED.get(group.name) == group
+        else "extra"
+        if space.reads_extra
+        else "function",
         "version": group.version,
         "periods": group.periods,
         "offset": space.offset,
@@ -158,9 +162,13 @@ def _space(name: str, stored: _Space, own_groups: Mapping[str, SensorGroup]) -> 
     else:
         group = (_SHIPPED if stored.source == "built-in" else own_groups).get(name)
     if group is None:
-        raise InputError(f"its words need your sensor group {name!r}: pass it to Lexicon.load(groups=…)")
+        raise InputError(
+            f"its words need your sensor group {name!r}: pass it to Lexicon.load(groups=…)"
+        )
     if (group.version, list(group.periods)) != (stored.version, stored.periods):
-        raise InputError(f"learned over version {stored.version} of sensor group {name!r}, which differs from this one")
+        raise InputError(
+            f"learned over version {stored.version} of sensor group {name!r}, which differs from this one"
+        )
     offset, scale = np.array([stored.offset, stored.scale], np.float32)
     centres = np.array(stored.centres, np.float32).reshape(-1, len(offset))
     return Space(group, offset, scale, centres, stored.source == "extra")

@@ -3,7 +3,13 @@
 from grounding.reference._choosing import resolve
 from grounding.reference._cues import HEAD, Cue
 from grounding.reference._describing import describe
-from grounding.reference._interpretation import COHERENCES, Interpretation, Mention, interpret, target_senses
+from grounding.reference._interpretation import (
+    COHERENCES,
+    Interpretation,
+    Mention,
+    interpret,
+    target_senses,
+)
 from grounding.reference._resolution import Candidate, Resolution, WordEvidence
 from grounding.reference._situation import Situation
 from grounding.reference._terms import Term, read_terms

@@ -116,7 +116,9 @@ def _unfitting(scored: Scored, best: int) -> list[str]:
     words: list[str] = []
     for finding in nowhere or [finding for finding in asserted if finding.truth[best] < _FITS]:
         absent = [
-            word for each in finding.landmarks for word in _unfitting(each, int(each.shares.argmax()))
+            word
+            for each in finding.landmarks
+            for word in _unfitting(each, int(each.shares.argmax()))
         ]
         words += absent or [use.term.text for use in finding.uses]
     return list(dict.fromkeys(words))

@@ -118,7 +118,9 @@ class _Speaker:
         scales = [self.situation.scale(word.sense) for word in regions]
         spans = [np.ptp(scale[members > 0]) for scale in scales]
         ordered = sorted(zip(spans, regions, scales, strict=True), key=lambda each: -round(each[0]))
-        ordinals = {place: word for word, place in reversed(self.vocabulary.grammar.ordinals.items())}
+        ordinals = {
+            place: word for word, place in reversed(self.vocabulary.grammar.ordinals.items())
+        }
         for place in range(1, int(members.sum()) // 2 + 2):
             for _, region, scale in ordered:
                 if place_probability(scale, members, place)[index] < _FIRM_PLACE:
@@ -168,7 +170,9 @@ class _Speaker:
 
     def _true_of(self, index: int) -> list[_Word]:
         """Colours first, as people name them first; then the most used word of each other group."""
-        colors = [w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE]
+        colors = [
+            w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
+        ]
         colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
         others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
@@ -195,6 +199,10 @@ class _Speaker:
 
     def _words(self, senses: Mapping[str, Sense]) -> list[_Word]:
         """The most used first, which makes it the one said among synonyms."""
-        usable = [(text, s) for text, s in senses.items() if s.uses and self.situation.is_measured(s.group)]
+        usable = [
+            (text, s)
+            for text, s in senses.items()
+            if s.uses and self.situation.is_measured(s.group)
+        ]
         usable.sort(key=lambda each: -each[1].uses)
         return [_Word(text, sense, self.situation.applicability(sense)) for text, sense in usable]

@@ -51,7 +51,9 @@ class Interpretation:
         return float(self.joint().sum(axis=1) @ fits)
 
     def mentions(self, target: int | None, landmark: int | None) -> Iterator[Mention]:
-        for chances, scored, asides in zip(self.joint(target), self.targets, self.asides, strict=True):
+        for chances, scored, asides in zip(
+            self.joint(target), self.targets, self.asides, strict=True
+        ):
             if (total := chances.sum()) > _NEGLIGIBLE:
                 yield from _mentions(scored, chances, landmark)
                 for aside in asides:
@@ -97,7 +99,9 @@ def _mentions(scored: Scored, chances: np.ndarray, landmark: int | None) -> Iter
         if finding.pairs is not None:
             shares = finding.landmarks[0].shares
             if landmark is not None:
-                shares = shares * np.where(np.arange(len(shares)) == landmark, 1, _MISPLACED_LANDMARK)
+                shares = shares * np.where(
+                    np.arange(len(shares)) == landmark, 1, _MISPLACED_LANDMARK
+                )
             pairs = (finding.pairs + 0.01) * (shares + 1e-12)
             np.fill_diagonal(pairs, 0)
             pairs *= (chances / (pairs.sum(axis=1) + 1e-30))[:, None]

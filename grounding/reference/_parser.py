@@ -102,7 +102,12 @@ class _Step:
         self, vocabulary: Vocabulary, piece: Piece, opposite: bool, addressed: bool, referred: bool
     ) -> None:
         self.learned = vocabulary.habits
-        self.piece, self.term, self.opposite, self.addressed = piece, piece.term, opposite, addressed
+        self.piece, self.term, self.opposite, self.addressed = (
+            piece,
+            piece.term,
+            opposite,
+            addressed,
+        )
         self.use = Use(piece.term, piece.degree, piece.denied)
         self.counts = _counts(vocabulary, piece.gap)
         words = [f"'{term.key}" for term in piece.gap[-_PROMPTING_WORDS:]]
@@ -110,7 +115,10 @@ class _Step:
         self.before += ["region"] * piece.term.is_region
         complement = piece.complement
         self.after = ["linked " * complement.linked + complement.kind, f"'{self.term.key}"]
-        self.after += [f"'{self.term.key} {self.after[0]}", *[f"noun '{complement.noun}"] * bool(complement.noun)]
+        self.after += [
+            f"'{self.term.key} {self.after[0]}",
+            *[f"noun '{complement.noun}"] * bool(complement.noun),
+        ]
         if complement.kind == "phrase" and not complement.linked:
             self.after += ["unlinked"] * self.term.is_region
             self.after += ["most unlinked"] * (piece.degree == "most")
@@ -150,7 +158,9 @@ class _Step:
             yield self._moved(state, "skip", self.after)
             if relation.remoteness and not (kind == "phrase" and self.piece.complement.linked):
                 for person in ("you", "me") if self.opposite else ("you",):
-                    guessed = self._moved(state, "person", ["guessed", f"{person} guessed", *self.after])
+                    guessed = self._moved(
+                        state, "person", ["guessed", f"{person} guessed", *self.after]
+                    )
                     yield from self._placed(guessed, self.use._replace(person=person))
         for viewed, use in self._viewpoints(state, relation):
             yield from self._linked(viewed, "relation", use)
@@ -206,7 +216,9 @@ class _Step:
         if tie and tie.kind == kind == "relation" and not landmark.uses:
             if not self.piece.classes & {"stop", "copula"}:
                 joined = tie._replace(uses=(*tie.uses, use))
-                yield self._moved(state, "join", self.before)._replace(ties=(*state.ties[:-1], joined))
+                yield self._moved(state, "join", self.before)._replace(
+                    ties=(*state.ties[:-1], joined)
+                )
                 return
         if len(state.phrases) >= MOST_PHRASES:
             yield self._moved(state, "skip", self.after)

@@ -59,5 +59,11 @@ def spell_out(phrase: Phrase) -> str:
 
 def _spell_use(use: Use) -> str:
     degree = "roughly" if use.degree == "hedge" else use.degree
-    words = ("not" * bool(use.denied), degree, "listener's" * use.mirrored, use.term.key, use.person)
+    words = (
+        "not" * bool(use.denied),
+        degree,
+        "listener's" * use.mirrored,
+        use.term.key,
+        use.person,
+    )
     return " ".join(filter(None, words))

@@ -65,4 +65,6 @@ class Resolution:
 
 
 def _rounded(values: tuple[float, ...] | None) -> list[float] | None:
-    return None if values is None else [round(v, 1) if v % 1 else int(v) for v in map(float, values)]
+    return (
+        None if values is None else [round(v, 1) if v % 1 else int(v) for v in map(float, values)]
+    )

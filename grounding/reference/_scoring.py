@@ -154,7 +154,9 @@ class Scorer:
             truth = betweenness(situation.pixels, *ends)
             truth = 1 - truth if first.denied else truth
             cue = _cue(BETWEEN, link.uses, 0, members, truth)
-            return Finding(link.uses, cue, truth * min(e.fit.max() for e in landmarks), True, landmarks)
+            return Finding(
+                link.uses, cue, truth * min(e.fit.max() for e in landmarks), True, landmarks
+            )
 
         kind, pairs = self._pairs(link)
         shares, fit = landmarks[0].shares, landmarks[0].fit

@@ -90,7 +90,8 @@ class Situation:
         if len(sense.weights):
             space = self.vocabulary.spaces[sense.group]
             basis = self._once(
-                ("basis", sense.group, mirror), lambda: space.basis(self.points(sense.group, mirror))
+                ("basis", sense.group, mirror),
+                lambda: space.basis(self.points(sense.group, mirror)),
             )
             odds += basis[..., : len(sense.weights)] @ sense.weights
         if sense.colors:

@@ -85,7 +85,9 @@ def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
         return None
     alike = [known for known in vocabulary.spellings if known[0] == word[0]]
     for root, degree in _possible_roots(vocabulary, word):
-        slips = [known for known in alike if sorted(known) == sorted(root) and known[-1] == root[-1]]
+        slips = [
+            known for known in alike if sorted(known) == sorted(root) and known[-1] == root[-1]
+        ]
         slips += get_close_matches(root, alike, 1, _LIKENESS)
         if slips and len(slips[0]) >= _SHORTEST_GUESS:
             return _grounded(vocabulary, word, (slips[0],), degree)
