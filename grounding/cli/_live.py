@@ -2,11 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from grounding._errors import InputError
+from grounding.cli._camera_options import Exposure, Size, WhiteBalance, parse_size
 from grounding.cli._options import (
     FromScratch,
     Json,
@@ -63,9 +64,9 @@ def live(
     robot_settings: Annotated[
         Path | None, Option(metavar="FILE", help="The robot's protocol, limits and moves (TOML).")
     ] = None,
-    size: Annotated[str | None, Option(metavar="WxH", help="Ask the camera for this size.")] = None,
-    exposure: Annotated[float | None, Option(help="Fix the camera's exposure.")] = None,
-    white_balance: Annotated[float | None, Option(help="Fix its white balance, in kelvin.")] = None,
+    size: Size = None,
+    exposure: Exposure = None,
+    white_balance: WhiteBalance = None,
     loop: Annotated[bool, Option("--loop", help="Play a video again when it ends.")] = False,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
@@ -91,7 +92,7 @@ def live(
     if transcriber is not None:
         warn("Loading Whisper…")
         transcriber.load()
-    camera: dict[str, Any] = {"exposure": exposure, "white_balance": white_balance}
+    camera = {"size": parse_size(size), "exposure": exposure, "white_balance": white_balance}
     options = Options(
         record=record,
         lexicon=start,
@@ -108,7 +109,7 @@ def live(
         robot=robot,
         robot_settings=RobotSettings.load(robot_settings) if robot_settings else None,
         transcriber=transcriber,
-        source={"loop": loop, "size": _parse_size(size), **camera},
+        source={"loop": loop, **camera},
     )
     with listen(host, port) as socket, open_session(source, options) as session:
         server = Server(make_app(session, token=token, out=out), socket, session.rig.stop)
@@ -119,12 +120,3 @@ def live(
             say(f"Open {address}")
         warn(f"{f'Recording to {record}' if record else 'Not recording'}. Ctrl-C ends the session.")
         server.serve_forever()
-
-
-def _parse_size(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    width, _, height = text.lower().replace("×", "x").partition("x")
-    if not (width.isdecimal() and height.isdecimal()):
-        raise InputError(f"--size {text}: expected a width and a height, as in 1280x720")
-    return int(width), int(height)

@@ -20,9 +20,11 @@ from grounding.live._rig import Rig, locate
 from grounding.live._sight import Sight
 from grounding.reference import Resolution
 from grounding.speech import Transcriber, can_hear, hear, read_audio
-from sensors import Scene
+from sensors import Scene, SceneObject
 
 STALE_S = 1.0  # an answer from an older picture says so
+# Answered once at the start, so that no real request waits for the colour model to load.
+_REHEARSAL = Scene((SceneObject(id="0", rgb=(200, 30, 30)),)), "the red one"
 
 
 @dataclass(frozen=True)
@@ -72,19 +74,26 @@ class Session:
         self._turn = threading.RLock()
         self._publish()
         self.learn()
+        self.try_out(*_REHEARSAL)
+
+    @property
+    def start(self) -> Lexicon:
+        """The lexicon before any lesson."""
+        return self._conversation.start
 
     @property
     def hearing(self) -> str | None:
         """What becomes of sound: `transcribed`, `spotted`, only `kept`, or None for nothing."""
         if self._transcriber is not None:
             return "transcribed"
-        if can_hear(self._conversation.start, None):
+        if can_hear(self.start):
             return "spotted"
         return None if self.journal.recording is None else "kept"
 
     def say(self, words: str | bytes, said: Circumstances) -> dict[str, Any]:
         """Answer typed text or a sound file. A lesson in it is learned by the next `learn`."""
         began = time.monotonic()
+        is_sound = isinstance(words, bytes)
         text = words if isinstance(words, str) else self._hear(words)
         with self._changing():
             if said.reply_to is not None:
@@ -103,8 +112,8 @@ class Session:
                 due or self.rig.readings.present(),
                 pointed.id if due else None,
                 # Spotted words are numbered by one lexicon, and would mislead the next.
-                text=text if isinstance(words, str) or (self._transcriber and text) else None,
-                audio=None if isinstance(words, str) else words,
+                text=text if not is_sound or (self._transcriber and text) else None,
+                audio=words if is_sound else None,
                 target=pointed.stored,
                 reply_to=said.reply_to,
                 **who,
@@ -120,7 +129,7 @@ class Session:
                 "answer",
                 utterance=id,
                 kind=kind,
-                heard=None if isinstance(words, str) else text,
+                heard=text if is_sound else None,
                 target=pointed.stored,
                 object=pointed.id,
                 reading=due,
@@ -136,7 +145,7 @@ class Session:
                 **answer,
                 **{"id": id, "scene": scene_id, "text": text, "kind": kind},
                 **{"reply_to": said.reply_to, "target": pointed.id, **who, **timing},
-                "lesson": self._lesson(id),
+                "lesson": "kept" if is_sound and self.hearing == "kept" else self._lesson(id),
                 "action": self.rig.act(resolution, sight, id) if kind == "request" else None,
             }
             self._keep(exchange, sight)
@@ -267,7 +276,7 @@ class Session:
         if self.hearing == "kept":
             read_audio(sound)  # refuses what could not be learned from later
             return ""
-        return hear(sound, self._conversation.start, transcriber=self._transcriber)
+        return hear(sound, self.knowledge.lexicon, transcriber=self._transcriber)
 
     def _remembered(self, id: str) -> Example:
         example = self._conversation.remembered(id)

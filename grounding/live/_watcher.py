@@ -5,17 +5,16 @@ import time
 from collections import deque
 from typing import Any
 
-from grounding.live._perceiver import Perceiver
 from grounding.live._refusals import NotNow
 from grounding.live._sight import Sight
 from grounding.live._table import SimulatedTable
 from sensors import InputError, Scene, Setup
-from sensors.devices import Frame, FrameSource
+from sensors.devices import Frame, FrameSource, Perceiver
 
 # An older sight is worth waiting a moment for the next: two frame times at 30 fps and a little.
 _FRESH_S = 0.08
 _NEXT_FRAME_S = 0.5  # how long that wait may be
-_FIRST_FRAME_S = 15.0  # cameras warm up, and the perceiving process has to start
+_FIRST_FRAME_S = 30.0  # cameras warm up, and the perceiving process has to start
 _RATE_WINDOW_S = 2.0
 
 
@@ -90,6 +89,7 @@ class Watcher:
     def _run(self) -> None:
         frame = None
         while not self._closing.is_set():
+            self._perceiver.wait_until_ready()
             newer = self._source.wait(frame, timeout=0.2)
             frame = newer or frame
             # A video that has ended is looked at again when the set-up changes.

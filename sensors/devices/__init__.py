@@ -2,6 +2,7 @@
 
 from sensors.devices._listing import list_cameras, list_ports
 from sensors.devices._opening import open_source, snapshot
+from sensors.devices._perceiver import Perceiver
 from sensors.devices._plotter import SensorPort
 from sensors.devices._serial import SerialLines
 from sensors.devices._source import Frame, FrameSource, Timing
@@ -12,6 +13,7 @@ __all__ = [
     "DeviceLost",
     "Frame",
     "FrameSource",
+    "Perceiver",
     "SensorPort",
     "SerialLines",
     "Status",

@@ -46,12 +46,18 @@ def open_source(
     return FrameSource(feed, timing)
 
 
-def snapshot(source: str | int | os.PathLike[str], timing: Timing | None = None) -> np.ndarray:
+def snapshot(
+    source: str | int | os.PathLike[str],
+    timing: Timing | None = None,
+    *,
+    size: tuple[int, int] | None = None,
+    exposure: float | None = None,
+    white_balance: float | None = None,
+) -> np.ndarray:
     """One RGB picture from any source; from a camera, once its exposure has settled."""
-    path = Path(str(source))
-    if path.is_file() and _is_image(path):
-        return read_image(path)
-    with open_source(source, timing=timing) as frames:
+    with open_source(
+        source, size=size, exposure=exposure, white_balance=white_balance, timing=timing
+    ) as frames:
         while (frame := frames.wait(timeout=0.1)) is None:
             status = frames.status
             if status.state != "connecting" and frames.latest() is None:

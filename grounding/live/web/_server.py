@@ -1,7 +1,9 @@
 """Listening."""
 
+import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from types import FrameType
 
@@ -49,6 +51,7 @@ class Server(uvicorn.Server):
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
     def serve_forever(self) -> None:
+        self._heed_hang_up()
         interval = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
         try:
@@ -61,3 +64,12 @@ class Server(uvicorn.Server):
         self._halt()
         self.force_exit = self.should_exit
         self.should_exit = True
+
+    def _heed_hang_up(self) -> None:
+        """A lost SSH connection ends the session as Ctrl-C does, unless it runs under `nohup`."""
+        if (
+            sys.platform != "win32"
+            and threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL
+        ):
+            signal.signal(signal.SIGHUP, self.handle_exit)

@@ -63,15 +63,21 @@ def described(session: Session) -> dict[str, Any]:
 
 
 def words(session: Session) -> dict[str, Any]:
-    """What `grounding learn` gives, once the waiting lessons have been learned."""
+    """What `grounding learn` gives of the lessons, once all are learned, and what was known."""
     knowledge = session.learn()
-    lexicon = knowledge.lexicon
+    lexicon, start = knowledge.lexicon, session.start
+    heard = {word: row for word, row in lexicon.words.items() if row is not start.words.get(word)}
     return {
         "revision": knowledge.revision,
         "language": lexicon.language,
         "words": [
-            each.to_dict() | {"field": lexicon.group_of(word)}
-            for word, each in lexicon.words.items()
+            row.to_dict() | {"field": lexicon.group_of(word), "known": start.group_of(word)}
+            for word, row in heard.items()
+        ],
+        "known": [
+            {"word": word, "field": group}
+            for word, row in start.words.items()
+            if row.group and word not in heard and (group := lexicon.group_of(word))
         ],
     }
 

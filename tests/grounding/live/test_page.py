@@ -36,7 +36,9 @@ def test_an_invented_word_is_taught_used_corrected_and_replayed(browser, blicket
     with serving(blickets, record=tmp_path) as client, opened(browser, client) as page:
         for number in range(8):
             click(page, blicket_table(number)[0].position)
-            say(page, "this is a blicket", "Shift+Enter")
+            page.keyboard.type("this is a blicket")  # the click has left the focus in the text box
+            page.keyboard.press("Shift+Enter")
+            expect(page.locator("#lessons")).to_contain_text(f"{number + 1} lesson")
             with page.expect_response("**/api/step"):
                 page.click("#next")
             shown = get(client, "frame")["index"]
@@ -47,7 +49,7 @@ def test_an_invented_word_is_taught_used_corrected_and_replayed(browser, blicket
                 }""",
                 shown,
             )
-        word = page.locator("#words li", has_text="blicket")
+        word = page.locator("#words [data-word=blicket]")
         expect(word.locator(".badge")).to_have_text("✓ hsi")
         expect(word.locator("img")).to_be_visible()
 
@@ -141,7 +143,8 @@ def test_a_robot_is_set_up_armed_and_stopped_and_faults_are_shown(browser):
         press(page, "Arm")
         expect(page.locator("#devices")).to_contain_text("ARMED")
         say(page, "blue")
-        assert until(lambda: grbl.moves) == [pytest.approx((160, 75), abs=3)]
+        ((destination, _),) = until(lambda: grbl.queued)
+        assert destination == pytest.approx((160, 75, 0), abs=3)
         page.click("#stop")
         expect(page.locator("#action")).to_contain_text("Stopped")
         until(lambda: b"!" in grbl.received)

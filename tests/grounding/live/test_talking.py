@@ -72,12 +72,23 @@ def test_a_target_is_learned_from_only_after_the_answer(client):
     assert counts(client)["dax"] == 1
 
 
+def test_the_lexicon_lists_what_was_heard_apart_from_what_was_known(client):
+    ask(client, "a large dax", target=at(MIDDLE))
+    lexicon = get(client, "lexicon")
+    heard = {each["word"]: (each["count"], each["known"]) for each in lexicon["words"]}
+    assert heard == {"a": (1, None), "large": (1, "area"), "dax": (1, None)}
+    known = {each["word"]: each["field"] for each in lexicon["known"]}
+    assert (known["small"], known.get("large")) == ("area", None)
+    assert client.get("/api/field", params={"word": "dax"}).status_code == 404
+
+
 def test_a_reply_narrows_an_ambiguous_request(client):
     request = ask(client, "the red cube")
     assert request["status"] == "ambiguous"
     assert request["question"]
     assert picks(ask(client, "the top one", reply_to=request["id"]), LEFT)  # of the two cubes
     assert picks(ask(client, "the top one"), MIDDLE)  # of all
+    assert ask(client, "the green one", reply_to=request["id"])["status"] == "none"
 
 
 def test_colour_words_adapt_in_the_conversation_but_are_saved_as_they_were(client, tmp_path):

@@ -9,6 +9,7 @@ const LESSONS = {
   learned: ["good", "✓ Taught"],
   frozen: ["wary", "Noted, but the lexicon is frozen"],
   missed: ["wary", "⚠ Not taught: no words, or no object there"],
+  kept: ["good", "✓ Kept"],
   undone: ["", "↶ Undone"],
 };
 
@@ -17,7 +18,8 @@ export function verdict({ status, ranking }) {
   return status === "ambiguous" ? ["wary", "? Not sure which"] : ["bad", "✕ Nothing fits"];
 }
 
-export const wordsOf = ({ text }) => (text ? quoted(text) : "(no words were made out)");
+export const wordsOf = ({ text, lesson }) =>
+  text ? quoted(text) : lesson === "kept" ? "(sound)" : "(no words were made out)";
 
 const badge = ([tone, text]) => element("span", { className: `badge ${tone}` }, text);
 const remark = (text) => element("p", { className: "quiet" }, text);
@@ -100,8 +102,9 @@ export function showAnswer(answer, { correct = null, marked = true } = {}) {
     answer.stale && element("p", { className: "wary badge" }, "⚠ Answered from an old picture"),
     unknown.length > 0 && remark(`${isStatement ? "New to me" : "I do not know"}: ${listed(unknown)}.`),
     unfitting.length > 0 && !isStatement && remark(`Nothing here fits ${listed(unfitting)}.`),
-    isStatement && element("h3", {}, "Before this lesson"),
-    answer.ranking.length > 0 && rankingTable(answer, correct),
+    lesson === "kept" && remark("The sound is in the recording, for “grounding learn” to find words in."),
+    answer.text && answer.ranking.length > 0
+      && [isStatement && element("h3", {}, "Before this lesson"), rankingTable(answer, correct)],
     evidence.length > 0 && [element("h3", {}, "Why"), answer.reading && remark(answer.reading), evidenceTable(answer)],
     action && robotReport(action),
     answer.latency_ms !== undefined && element("div", { className: "row spread" },

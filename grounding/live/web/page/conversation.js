@@ -62,7 +62,7 @@ function showQuestion() {
 
 function summary(exchange) {
   const { kind, lesson, target } = exchange;
-  const taught = lesson === "learned" ? "taught" : lesson === "undone" ? "undone" : "not taught";
+  const taught = { learned: "taught", undone: "undone", kept: "kept" }[lesson] ?? "not taught";
   if (kind === "statement") return target ? `${taught}: #${target}` : taught;
   return verdict(exchange)[1] + (target ? `, meant #${target}` : "");
 }
@@ -82,8 +82,8 @@ function showTeachingHint() {
   const id = store.selected;
   setText($("teach-label"), id === null ? "Teach" : `Teach #${id}`);
   setText($("teach-hint"), id === null
-    ? "Teaching is quicker if you click the object first."
-    : `Teach says that the words are true of #${id}.`);
+    ? "To teach, click an object first."
+    : `Say something true of #${id}.`);
 }
 
 let fetched = 0;
@@ -119,6 +119,11 @@ on("text", "keydown", (event) => {
   if (event.key !== "Enter" || !event.shiftKey || event.isComposing) return;
   event.preventDefault();
   return say("statement");
+});
+// Whoever clicks an object types next, and those letters must not be taken for shortcuts.
+on("table", "click", ({ pointerType, target }) => {
+  const isPointing = pointerType === "mouse" && !target.closest("input, audio, #measurements");
+  if (isPointing && !store.tool && $("review").hidden) $("text").focus({ preventScroll: true });
 });
 on("suggest", "click", async () => {
   const { text, object } = await get("suggestion");

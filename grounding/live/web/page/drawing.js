@@ -21,6 +21,7 @@ export class Pen {
     const height = Math.round((width * size[1]) / size[0]);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.size = size;
+    this.taken = []; // the rectangles that a tag should not cover
     this.px = size[0] / canvas.clientWidth;
     this.context = canvas.getContext("2d");
     this.context.setTransform(width / size[0], 0, 0, width / size[0], 0, 0);
@@ -45,10 +46,13 @@ export class Pen {
     this.stroke(rectangle(...area), { width: 1.5, color: "#fff", dash: [6, 4] });
   }
 
-  object(outline, label, style = "plain") {
+  object(outline, style = "plain") {
     this.stroke(polygon(outline), STYLES[style]);
-    const [x, y, width] = bounds(outline);
-    this.tag(label, x + width / 2, y - 19 * this.px, STYLES[style]);
+    this.taken.push(bounds(outline));
+  }
+
+  label(outline, text, style = "plain") {
+    this.tag(text, bounds(outline), STYLES[style]);
   }
 
   brackets(outline) {
@@ -69,13 +73,23 @@ export class Pen {
     const arm = 9 * this.px;
     const path = new Path2D(`M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}`);
     this.stroke(path, { width: 1.5, color: "#fff" });
-    this.tag(label, x, y - 22 * this.px, STYLES.plain);
+    this.tag(label, [x - arm, y - arm, 2 * arm, 2 * arm], STYLES.plain);
   }
 
-  tag(text, centre, middle, style) {
+  /** Above the area, unless it would cover less below or beside it. */
+  tag(text, [left, top, across, down], style) {
     const [width, height] = [this.context.measureText(text).width + 12 * this.px, 19 * this.px];
-    const x = Math.max(0, Math.min(centre - width / 2, this.size[0] - width));
-    const y = Math.max(0, middle - height / 2);
+    const [gap, centred, level] = [9 * this.px, left + (across - width) / 2, top + (down - height) / 2];
+    const places = [
+      [centred, top - gap - height], [centred, top + down + gap],
+      [left + across + gap, level], [left - gap - width, level],
+    ].map(([x, y]) => [within(x, this.size[0] - width), within(y, this.size[1] - height), width, height]);
+    // In coarse steps, so that an outline's jitter does not make the tag hop.
+    const covered = (place) =>
+      Math.round((10 * this.taken.reduce((sum, each) => sum + overlap(place, each), 0)) / (width * height));
+    const best = places.toSorted((a, b) => covered(a) - covered(b))[0];
+    this.taken.push(best);
+    const [x, y] = best;
     const path = new Path2D();
     path.roundRect(x, y, width, height, 5 * this.px);
     this.fill(path, style.tag);
@@ -105,6 +119,13 @@ export class Pen {
     const point = [x * scale, y * scale];
     return this.context.isPointInPath(path, ...point) || this.context.isPointInStroke(path, ...point);
   }
+}
+
+const within = (value, most) => Math.max(0, Math.min(value, most));
+
+function overlap(a, b) {
+  const shared = (axis) => Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]);
+  return Math.max(0, shared(0)) * Math.max(0, shared(1));
 }
 
 const polygon = (outline) => new Path2D(`M${outline.join("L")}Z`);

@@ -1,12 +1,12 @@
 // The words that have been heard, their evidence, and a picture of each field.
 
-import { $, bar, counted, element, notify, on, reporting, setText } from "./dom.js";
+import { $, bar, counted, element, notify, on, quoted, reporting, setText } from "./dom.js";
 import { get, post, watchState } from "./store.js";
 
 const ALPHA = 0.05;
 const SHOWN_WORDS = 60;
 
-let lexicon = { words: [] };
+let lexicon = { words: [], known: [] };
 const rows = new Map();
 const inView = new Set();
 let isDrawing = false;
@@ -14,8 +14,9 @@ let isDrawing = false;
 /** 0 for no evidence, a half at the threshold of significance, and 1 at its square. */
 const evidenceShare = (q) => Math.min(1, Math.log(q) / Math.log(ALPHA) / 2);
 
-function strongest({ q, group }) {
-  if (group) return [group, q[group]];
+function strongest({ q, group, field }) {
+  const meant = field ?? group;
+  if (meant in q) return [meant, q[meant]];
   return Object.entries(q).sort((a, b) => a[1] - b[1])[0] ?? [null, 1];
 }
 
@@ -33,26 +34,58 @@ function rowFor(word) {
   return rows.get(word);
 }
 
-function fill(entry) {
-  const row = rowFor(entry.word);
-  const [title, meter, details, picture] = row.children;
-  const [group, q] = strongest(entry);
-  row.classList.toggle("grounded", Boolean(entry.group));
-  title.lastChild.className = entry.group ? "badge good" : "quiet";
-  setText(title.lastChild, entry.group ? `✓ ${group}` : q < 0.5 ? `perhaps ${group}` : "not grounded");
+/** Where a word stands. Lower ranks are listed first: new meanings, and last the likes of "the". */
+function standing(entry) {
+  const { group, field, known, explained_by } = entry;
+  const [likeliest, q] = strongest(entry);
+  if (field && field === group) return { rank: known === field ? 2 : 0, tone: "badge good", text: `✓ ${field}` };
+  if (field && field === known) return { rank: 3, tone: "badge", text: `known: ${field}` };
+  if (field) return { rank: 1, tone: "badge wary", text: `on trial: ${field}` };
+  if (explained_by) return { rank: 5, text: `only goes with ${quoted(explained_by)}` };
+  if (q <= ALPHA) return { rank: 5, text: "no meaning of its own" };
+  return { rank: 4, text: q < 0.5 ? `perhaps ${likeliest}` : "not grounded" };
+}
+
+/** `revision` is that of the lexicon whose field is to be shown, or null for no picture. */
+function titled(word, { tone = "quiet", text }, revision) {
+  const row = rowFor(word);
+  const label = row.firstChild.lastChild;
+  label.className = tone;
+  setText(label, text);
+  row.wanted = revision;
+  if (revision === null) row.lastChild.hidden = true;
+  return row;
+}
+
+function heardRow(entry) {
+  const row = titled(entry.word, standing(entry), entry.field ? lexicon.revision : null);
+  const [, meter, details] = row.children;
+  const [, q] = strongest(entry);
+  row.classList.toggle("grounded", Boolean(entry.field) && entry.field === entry.group);
+  meter.hidden = details.hidden = false;
   meter.firstChild.style.width = `${100 * evidenceShare(q)}%`;
   const shownQ = q < 0.001 ? "q < 0.001" : `q = ${q.toPrecision(2)}`;
   setText(details, `heard ${counted(entry.count, "time")} · ${shownQ}`);
-  row.wanted = entry.field ? lexicon.revision : null;
-  if (!entry.field) picture.hidden = true;
+  return row;
+}
+
+function knownRow({ word, field }) {
+  const row = titled(word, { tone: "badge", text: field }, "start");
+  row.children[1].hidden = row.children[2].hidden = true;
   return row;
 }
 
 function show() {
   const sought = $("word-filter").value.trim().toLowerCase();
-  const order = (a, b) => !a.group - !b.group || strongest(a)[1] - strongest(b)[1] || b.count - a.count;
-  const words = lexicon.words.filter(({ word }) => word.includes(sought)).sort(order).slice(0, SHOWN_WORDS);
-  $("words").replaceChildren(...words.map(fill));
+  const order = (a, b) =>
+    standing(a).rank - standing(b).rank || strongest(a)[1] - strongest(b)[1] || b.count - a.count;
+  const found = (entries) => entries.filter(({ word }) => word.includes(sought));
+  const known = found(lexicon.known);
+  $("words").replaceChildren(...found(lexicon.words).sort(order).slice(0, SHOWN_WORDS).map(heardRow));
+  $("known-words").replaceChildren(...known.map(knownRow));
+  $("known").hidden = !known.length;
+  $("known").open ||= sought !== "";
+  setText($("known-count"), `${counted(known.length, "word")} known from the start`);
   for (const [word, row] of rows) {
     if (row.isConnected) continue;
     viewport.unobserve(row);
@@ -60,7 +93,7 @@ function show() {
     rows.delete(word);
   }
   $("no-words").hidden = lexicon.words.length > 0;
-  $("word-filter").hidden = lexicon.words.length < 12 && !sought;
+  $("word-filter").hidden = lexicon.words.length + lexicon.known.length < 12 && !sought;
   drawFields();
 }
 

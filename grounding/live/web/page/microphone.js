@@ -69,7 +69,6 @@ export const startTalking = reporting(async (event) => {
     setText($("talk-button"), "Hearing…");
     await post(`speech?${new URLSearchParams({ with: JSON.stringify(circumstances(kind)) })}`, sound);
     if (kind === "statement") update("selected", null);
-    if (store.state?.hearing === "kept") notify("The sound is kept, for “grounding learn” to find words in.");
   } finally {
     release = null;
     $("talk-button").ariaPressed = "false";

@@ -23,12 +23,15 @@ function draw() {
   const area = corner ? spanned(corner, pointer) : frame.workspace;
   if (area) pen.workspace(area);
   const markedLast = frame.objects.toSorted((a, b) => marks.has(a.id) - marks.has(b.id));
+  for (const { id, outline } of markedLast) {
+    if (id === selected) pen.brackets(outline);
+    pen.object(outline, marks.get(id)?.style);
+  }
   for (const { id, outline, extra } of markedLast) {
     const mark = marks.get(id);
     const reading = Object.entries(extra).slice(0, 1).map(([name, [value]]) => `${name} ${number(value)}`);
     const label = [`#${id}`, mark?.label, image && reading[0]].filter(Boolean).join(" · ");
-    if (id === selected) pen.brackets(outline);
-    pen.object(outline, label, mark?.style);
+    pen.label(outline, label, mark?.style);
   }
   points.forEach((point, index) => pen.cross(point, `point ${index + 1}`));
   if (byKeyboard && document.activeElement === canvas) pen.cross(pointer, pointer.join(", "));

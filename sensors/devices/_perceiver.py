@@ -1,0 +1,96 @@
+"""Perception and tracking, in a process of their own.
+
+They make hundreds of short numpy calls a frame. In a thread, each call would wait for the
+interpreter lock while the rest of the program computes, and the picture would stutter.
+"""
+
+import multiprocessing
+import signal
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+import numpy as np
+
+from sensors._errors import InputError
+from sensors._perceive import perceive
+from sensors._scene import Scene
+from sensors._setup import Setup
+from sensors._tracker import Tracker
+
+
+class Perceiver:
+    """Turns frames into scenes with lasting ids. For one thread at a time."""
+
+    def __init__(self) -> None:
+        self._start()
+
+    def wait_until_ready(self) -> None:
+        """Starting takes seconds on a small computer, so take the frame only after this."""
+        if not self._is_ready:
+            with suppress(EOFError, OSError):  # `see` reports it
+                self._pipe.recv()
+            self._is_ready = True
+
+    def see(self, rgb: np.ndarray, time: float, setup: Setup) -> Scene:
+        """Raises `InputError` if this frame cannot be perceived."""
+        self.wait_until_ready()
+        is_held = rgb is self._rgb and setup is self._setup  # a still image, delivered again
+        try:
+            self._pipe.send(
+                (time, None if is_held else rgb.shape, None if setup is self._setup else setup)
+            )
+            if not is_held:
+                self._pipe.send_bytes(np.ascontiguousarray(rgb).reshape(-1).data)
+            result = self._pipe.recv()
+        except (EOFError, OSError):
+            self.close()
+            self._start()
+            raise InputError("perception stopped unexpectedly, and has been restarted") from None
+        self._rgb, self._setup = None if isinstance(result, InputError) else rgb, setup
+        if isinstance(result, InputError):
+            raise result
+        return result
+
+    def close(self) -> None:
+        self._pipe.close()
+        self._process.kill()
+        self._process.join()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork would inherit ports and locks
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._is_ready = False
+        # What the process has been given:
+        self._rgb: np.ndarray | None = None
+        self._setup: Setup | None = None
+
+
+def _serve(pipe: Connection) -> None:
+    """Runs until the pipe closes, which it also does when the program is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the program to act on
+    _rehearse()
+    tracker, setup, scene = Tracker(), None, Scene()
+    with suppress(EOFError, OSError):
+        pipe.send(None)
+        while True:
+            time, shape, changed = pipe.recv()
+            setup = changed or setup
+            try:
+                if shape is not None:
+                    rgb = np.frombuffer(pipe.recv_bytes(), np.uint8).reshape(shape)
+                    scene = perceive(rgb, setup)
+                pipe.send(tracker.update(scene, time))
+            except InputError as error:
+                pipe.send(error)
+
+
+def _rehearse() -> None:
+    """Load all that perceiving and tracking load on first use."""
+    table = np.full((120, 160, 3), 200, np.uint8)
+    table[40:70, 60:90] = 200, 30, 30
+    scene, tracker = perceive(table), Tracker()
+    for time in (0.0, 0.1):
+        tracker.update(scene, time)
