@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
-from grounding.cli._options import Jobs, Json, LexiconFile, SetupFile, load_lexicon, load_setup
+from grounding.cli._options import (
+    Jobs,
+    Json,
+    LexiconFile,
+    Scheduler,
+    SetupFile,
+    load_lexicon,
+    load_setup,
+)
 from grounding.cli._output import print_json, print_table, progress, say
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
 
@@ -30,6 +38,7 @@ def replay(
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Answer every utterance of a recording again, in order.
@@ -40,13 +49,15 @@ def replay(
     Example: grounding replay recordings/blocks
     """
     from grounding import evaluation
+    from grounding._parallel import workers
     from grounding.live import is_live
     from grounding.recording import Recording
 
     opened = Recording.open(recording)
     if fixed or not is_live(opened):
         words = load_lexicon(lexicon)
-        examples = load_examples(opened, setup, transcribe, whisper_model, jobs)
+        with workers(jobs, scheduler) as jobs:
+            examples = load_examples(opened, setup, transcribe, whisper_model, jobs)
         answers = evaluation.replay(words, examples)
     elif setup or transcribe or whisper_model:
         raise InputError(

@@ -54,7 +54,9 @@ def breakdowns(
     unasked = [key for key in known if key not in _NOT_CATEGORIES]
     found = []
     for key in dict.fromkeys([*asked, *(unasked if others else ())]):
-        labels, order = _labels([row.get(key) for row in rows])
+        labels, order = _labels(
+            [row.get(key) for row in rows], 4 if key == "words" else MOST_VALUES
+        )
         if key not in asked and not 1 < len(order) <= MOST_VALUES:
             continue
         common = {label for label, _ in Counter(labels).most_common(MOST_ASKED_VALUES)}
@@ -67,11 +69,11 @@ def breakdowns(
     return found
 
 
-def _labels(values: Sequence[Any]) -> tuple[list[str], list[str]]:
+def _labels(values: Sequence[Any], most_numbers: int) -> tuple[list[str], list[str]]:
     """A label for each value, and the labels in their natural order."""
     given = [value for value in values if value is not None]
     if given and all(type(value) in (int, float) for value in given):
-        names = _ranges(given)
+        names = _ranges(given, most_numbers)
         labels = [MISSING if value is None else names[value] for value in values]
         order = list(dict.fromkeys(names[value] for value in sorted(names)))
     else:
@@ -80,10 +82,10 @@ def _labels(values: Sequence[Any]) -> tuple[list[str], list[str]]:
     return labels, order + [MISSING] * (MISSING in labels)
 
 
-def _ranges(numbers: Sequence[float]) -> dict[float, str]:
+def _ranges(numbers: Sequence[float], most: int) -> dict[float, str]:
     """Each number's label: itself if there are few, else its quarter of the utterances."""
     distinct = sorted(set(numbers))
-    if len(distinct) <= MOST_VALUES:
+    if len(distinct) <= most:
         return {number: str(number) for number in distinct}
     edges = np.quantile(np.array(numbers, float), [0.25, 0.5, 0.75])
     quarters = defaultdict(list)

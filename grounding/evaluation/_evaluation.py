@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,6 @@ from grounding.evaluation._baseline import WordsAsClassifiers
 from grounding.evaluation._breakdowns import breakdowns
 from grounding.evaluation._corpus import Corpus, Training
 from grounding.evaluation._folds import (
-    CURVE_SHARES,
     CurvePoint,
     Folds,
     cross_validate,
@@ -26,7 +25,7 @@ from grounding.evaluation._statistics import Comparison, Summary, compare, summa
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
 
-SPARE_FOLDS = 3  # for the baseline and the learning curve beside a fixed lexicon
+SPARE_FOLDS = 3  # for the learning curve, and for the baseline beside a fixed lexicon
 BUILT_IN = "Built-in lexicon, no training"
 BASELINE = "Words-as-classifiers"
 
@@ -114,19 +113,19 @@ class Evaluation:
         examples, folds, seed = self.corpus.examples, self._learning_folds, self.training.seed
         if not self.outcomes or folds is None:
             return {}
-        shares = CURVE_SHARES if self.folds else (*CURVE_SHARES, 1)
-        own = learning_curve(
-            examples, folds, self.training, shares, seed=seed, jobs=jobs, progress=progress
-        )
+        # The early points hold out several folds at a time, which saves most of the learning.
+        early = partial(learning_curve, examples, folds.merged(SPARE_FOLDS), seed=seed, jobs=jobs)
+        whole = partial(learning_curve, examples, folds, shares=[1], jobs=jobs)
+        own = early(self.training, progress=progress)
         if self.folds:
             held_out = folds.held_out(examples)
             sizes = [len(examples) - len(held_out[k]) for k in {o.fold or 0 for o in self.outcomes}]
             own.append(CurvePoint(sum(sizes) / len(sizes), self.outcomes))
+        else:
+            own += whole(self.training, progress=progress)
         curves = {"Learned lexicon": own}
         if not any(map(is_unheard, examples)):
-            curves[BASELINE] = learning_curve(
-                examples, folds, WordsAsClassifiers.fit, (*CURVE_SHARES, 1), seed=seed, jobs=jobs
-            )
+            curves[BASELINE] = early(WordsAsClassifiers.fit) + whole(WordsAsClassifiers.fit)
         return curves
 
     def to_dict(self) -> dict[str, Any]:

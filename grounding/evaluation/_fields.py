@@ -217,7 +217,7 @@ def _heat(
     axes = figure.add_subplot(xlabel=across, ylabel=up)
     grid = values.reshape(len(ys), len(xs))
     mesh = axes.pcolormesh(xs, ys, grid, cmap=HEAT, shading="gouraud", vmin=0, vmax=grid.max() or 1)
-    figure.colorbar(mesh, shrink=0.8, aspect=14).ax.set_frame_on(False)
+    figure.colorbar(mesh, cax=axes.inset_axes((1.04, 0, 0.05, 1))).ax.set_frame_on(False)
     return axes
 
 

@@ -32,6 +32,11 @@ class Folds:
             [i for i, name in enumerate(names) if name in fold] for fold in map(set, self.members)
         ]
 
+    def merged(self, most: int) -> "Folds":
+        """The same members, in no more than this many folds."""
+        groups = (self.members[start::most] for start in range(min(most, len(self.members))))
+        return Folds(self.by, tuple(sum(group, ()) for group in groups))
+
 
 @dataclass(frozen=True, slots=True)
 class CurvePoint:

@@ -7,6 +7,7 @@ utterances that use such a word, how often the object where its field is highest
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -147,13 +148,13 @@ def _distance(truth: Truth, thing: SceneObject) -> float:
 
 def _properties(truth: Truth) -> dict[str, str]:
     words = {key: value for key, value in truth.items() if isinstance(value, str) and key != "id"}
-    return {key: value.strip().lower() for key, value in words.items() if value.strip()}
+    spoken = {key: unicodedata.normalize("NFKC", v).lower().strip(" .") for key, v in words.items()}
+    return {key: value for key, value in spoken.items() if value}
 
 
 def _centre(truth: Truth) -> tuple[float, float] | None:
-    match truth:
-        case {"centroid": [int() | float() as x, int() | float() as y]}:
-            return x, y
-        case {"box": [*box]} if len(box) == 4 and all(isinstance(v, int | float) for v in box):
-            return box[0] + box[2] / 2, box[1] + box[3] / 2
+    if centroid := truth.get("centroid"):
+        return centroid[0], centroid[1]
+    if box := truth.get("box"):
+        return box[0] + box[2] / 2, box[1] + box[3] / 2
     return None

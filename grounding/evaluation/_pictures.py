@@ -16,6 +16,7 @@ from sensors import Scene
 
 WIDTH, TALLEST = 480, 400  # pixels
 MARGIN = 0.08  # around the part of the picture that is shown, as a share of its longer side
+MOST_ZOOM = 2  # of a close view, which must still show where on the table things are
 SWATCH = 100  # pixels for each object of a scene that has no positions
 
 Color = tuple[int, int, int]
@@ -40,8 +41,13 @@ class Ring:
     at: int | Point
 
 
-def scene_picture(corpus: Corpus, example: Example, rings: Sequence[Ring]) -> bytes:
-    """A JPEG of the example's frame, or of discs that stand for its objects if it has none."""
+def scene_picture(
+    corpus: Corpus, example: Example, rings: Sequence[Ring] = (), *, close: bool = False
+) -> bytes:
+    """A JPEG of the example's frame, or of discs that stand for its objects if it has none.
+
+    A `close` view leaves out the empty edges of the table.
+    """
     scene = example.scene
     try:
         frame = corpus.image(example.scene_id)
@@ -49,6 +55,10 @@ def scene_picture(corpus: Corpus, example: Example, rings: Sequence[Ring]) -> by
         frame = None
     centres, radii = _places(scene)
     low, high = _shown_part(scene, frame, centres, radii)
+    if close and frame is not None and len(centres):
+        missed = np.reshape([ring.at for ring in rings if not isinstance(ring.at, int)], (-1, 2))
+        points = np.vstack([centres - radii[:, None], centres + radii[:, None], missed])
+        low, high = _closer(low, high, points)
     scale = float(min(WIDTH / (high - low)[0], TALLEST / (high - low)[1]))
     width, height = np.maximum(np.round((high - low) * scale), 1).astype(int).tolist()
     centres, radii = (centres - low) * scale, np.minimum(radii * scale, WIDTH)
@@ -109,6 +119,14 @@ def _shown_part(
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     border = max(MARGIN * (high - low).max(), 1e-6)
     return low - border, high + border
+
+
+def _closer(low: np.ndarray, high: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The part of a rectangle that holds the points, with a margin."""
+    extent = np.ptp(points, axis=0)
+    size = np.clip(extent + 3 * MARGIN * extent.max(), (high - low) / MOST_ZOOM, high - low)
+    corner = np.clip(points.min(axis=0) + (extent - size) / 2, low, high - size)
+    return np.floor(corner), np.ceil(corner + size)
 
 
 def _ring(picture: np.ndarray, label: str, centre: np.ndarray, radius: float) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from grounding._example import Example
 from grounding.evaluation._breakdowns import breakdowns
 from grounding.evaluation._charts import calibration_chart, curve_chart
 from grounding.evaluation._corpus import Corpus
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
 # Limits that keep the page to a few megabytes. The page says what they left out.
 MOST_FIELDS = 120
 MOST_UNASSOCIATED_WORDS = 200
+OPEN_WORDS = 24  # rows and fields on show; the rest are a click away
 CARDS = 12  # of each kind of error
 RIGHT_CARDS = 6
+SAMPLE_SCENES, SAMPLE_UTTERANCES = 3, 4
 SIGNIFICANT = 0.05  # the learner's false discovery rate
 
 
@@ -37,6 +40,14 @@ class _Gallery:
     kind: str | None  # of error; None for right answers
     total: int
     cards: list[tuple[Outcome, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Field:
+    word: str
+    group: str | None
+    picture: str
+    clips: list[str]
 
 
 def write_report(
@@ -64,6 +75,7 @@ def write_report(
         summary=evaluation.summary,
         scenes=len({example.scene_id for example in corpus.examples}),
         speakers=len({example.speaker for example in corpus.examples} - {None}),
+        samples=_samples(corpus, seed),
         rivals=[_against(evaluation, rival) for rival in rivals],
         curve=data_uri(curve_chart(curves), "image/svg+xml") if curves else None,
         calibration=(
@@ -79,6 +91,20 @@ def write_report(
     )
 
 
+def _samples(corpus: Corpus, seed: int) -> list[tuple[list[Example], str]]:
+    """A few scenes with their talk, drawn from those with several objects and utterances."""
+    by_scene = defaultdict(list)
+    for example in corpus.examples:
+        by_scene[example.scene_id].append(example)
+    talks = [examples[:SAMPLE_UTTERANCES] for examples in by_scene.values()]
+    talks = [talks[i] for i in np.random.default_rng(seed).permutation(len(talks))]
+    talks.sort(key=lambda talk: (len(talk[0].scene.objects) < 2, -len(talk)))
+    return [
+        (talk, data_uri(scene_picture(corpus, talk[0]), "image/jpeg"))
+        for talk in talks[:SAMPLE_SCENES]
+    ]
+
+
 def _against(evaluation: Evaluation, rival: Rival) -> dict[str, Any]:
     seed = evaluation.training.seed
     return {
@@ -90,37 +116,36 @@ def _against(evaluation: Evaluation, rival: Rival) -> dict[str, Any]:
 
 
 def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
-    """The words × groups table, and the fields of the words that this corpus uses most."""
-    words = sorted(lexicon.words.values(), key=lambda each: (-each.count, each.word))
-    associated = sorted((w for w in words if w.group), key=lambda each: each.group or "")
+    """The words × groups table and the fields, with the words that this corpus uses most first."""
+    uses: Counter[str] = Counter()
+    for text, count in Counter(example.text for example in corpus.examples).items():
+        uses.update(dict.fromkeys(lexicon.units(text), count))
+    words = sorted(lexicon.words.values(), key=lambda w: (-uses[w.word], -w.count, w.word))
     others = [each for each in words if not each.group]
 
-    texts = Counter(example.text for example in corpus.examples)
-    uses: Counter[str] = Counter()
-    for text, count in texts.items():
-        uses.update(dict.fromkeys(lexicon.units(text), count))
     candidates = [word for word, _ in uses.most_common()] or [each.word for each in words]
     grounded = [word for word in candidates if lexicon.group_of(word)]
     scenes = list({example.scene_id: example.scene for example in corpus.examples}.values())
     fields = [
-        {
-            "word": word,
-            "group": lexicon.group_of(word),
-            "picture": data_uri(picture, "image/png"),
-            "clips": _clips(lexicon, word),
-        }
-        for word in sorted(grounded[:MOST_FIELDS], key=lambda each: lexicon.group_of(each) or "")
+        _Field(word, lexicon.group_of(word), data_uri(picture, "image/png"), _clips(lexicon, word))
+        for word in grounded[:MOST_FIELDS]
         if (picture := field_picture(lexicon, word, scenes))
     ]
     return {
         "groups": list(dict.fromkeys(group for each in words for group in each.p)),
-        "associated": associated,
+        "associated": _open_and_rest([each for each in words if each.group]),
         "unassociated": others[:MOST_UNASSOCIATED_WORDS],
         "unassociated_total": len(others),
         "significant": SIGNIFICANT,
-        "fields": fields,
-        "fields_total": len(grounded),
+        "fields": _open_and_rest(fields),
+        "fields_left_out": len(grounded) - len(fields),
     }
+
+
+def _open_and_rest(words: Sequence[Any]) -> list[list[Any]]:
+    """The first words and the others, each in order of group."""
+    parts = words[:OPEN_WORDS], words[OPEN_WORDS:]
+    return [sorted(part, key=lambda each: each.group) for part in parts]
 
 
 def _clips(lexicon: Lexicon, word: str) -> list[str]:
@@ -136,7 +161,10 @@ def _gallery(corpus: Corpus, outcomes: Sequence[Outcome], kind: str | None, seed
     members = [outcome for outcome in outcomes if outcome.error == kind]
     drawn = np.random.default_rng(seed).permutation(len(members))[: CARDS if kind else RIGHT_CARDS]
     cards = [
-        (each, data_uri(scene_picture(corpus, each.example, _rings(each)), "image/jpeg"))
+        (
+            each,
+            data_uri(scene_picture(corpus, each.example, _rings(each), close=True), "image/jpeg"),
+        )
         for each in (members[i] for i in sorted(drawn))
     ]
     return _Gallery(kind, len(members), cards)
@@ -146,7 +174,7 @@ def _rings(outcome: Outcome) -> list[Ring]:
     example, said = outcome.example, outcome.example.utterance
     rings = []
     if outcome.correct and outcome.chosen is not None:
-        return [Ring("right", outcome.chosen)]
+        return [Ring("correct", outcome.chosen)]
     for label, index, pointed in (
         ("landmark", example.landmark, said and said.landmark),
         ("chosen", outcome.chosen, None),

@@ -24,10 +24,11 @@ def _folder() -> Path:
 
 @cache
 def _code_version() -> str:
-    """Changes with any edit to `sensors`, and with the libraries that it computes with."""
+    """Changes with the code and weights of `sensors`, and the libraries that it computes with."""
     libraries = [cv2.__version__, *map(version, ("numpy", "scipy", "scikit-image", "pillow"))]
     digest = hashlib.sha256(repr((FORMAT, libraries)).encode())
-    for source in sorted(Path(sensors.__file__).parent.glob("*.py")):
+    package = Path(sensors.__file__).parent
+    for source in sorted([*package.glob("*.py"), *package.glob("weights/*.npz")]):
         digest.update(source.read_bytes())
     return digest.hexdigest()
 

@@ -88,6 +88,7 @@ Name = Annotated[
 ]
 RelativePath = Annotated[Name, AfterValidator(_relative_path)]
 Point = tuple[Number, Number]
+Box = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_sized)]
 Pixels = Annotated[int, Field(gt=0, le=MAX_MAGNITUDE)]
 Workspace = tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=0)], Pixels, Pixels]
 Rgb = Annotated[tuple[float, float, float], AfterValidator(_eight_bit)]
@@ -174,7 +175,7 @@ class ObjectRecord(Record):
 
     id: Name
     centroid: Point | None = None
-    box: Annotated[tuple[Number, Number, Number, Number], AfterValidator(_sized)] | None = None
+    box: Box | None = None
     area: Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)] | None = None
     rgb: Rgb | None = None
     raw_rgb: Rgb | None = None
@@ -190,6 +191,17 @@ class Reading(Record):
     extra: Extra
 
 
+class _Truth(Record):
+    """What an object really is. Its place is checked, so that it is never silently not found."""
+
+    centroid: Point | None = None
+    box: Box | None = None
+
+
+def _checked_truth(fields: dict[str, Any]) -> dict[str, Any]:
+    return _Truth.model_validate(fields).model_dump(mode="json", exclude_unset=True)
+
+
 class SceneRecord(Record):
     """A line of scenes.jsonl."""
 
@@ -201,7 +213,7 @@ class SceneRecord(Record):
     setup: RelativePath | None = None
     objects: Annotated[tuple[ObjectRecord, ...], Field(max_length=MAX_OBJECTS)] | None = None
     readings: tuple[Reading, ...] | None = None
-    truth: list[dict[str, Any]] | None = None
+    truth: list[Annotated[dict[str, Any], AfterValidator(_checked_truth)]] | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -212,7 +224,6 @@ class SceneRecord(Record):
             if thing.id in seen:
                 raise ValueError(f'two objects have the id "{thing.id}"')
             seen.add(thing.id)
-        _check_plain(self.truth)
         return self
 
 
