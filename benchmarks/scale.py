@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,14 +36,16 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float  # of the main process; steadier than the clock on a busy machine
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:8.2f} s {self.megabytes:7.0f} MB"
+        return f"{self.seconds:8.2f} s (CPU {self.cpu_seconds:6.1f} s) {self.megabytes:5.0f} MB"
 
     def against(self, base: "Cost") -> str:
         time, memory = self.seconds / base.seconds, self.megabytes / base.megabytes
-        return f"{self}   time ×{time:.2f}, memory ×{memory:.2f}"
+        cpu = self.cpu_seconds / base.cpu_seconds
+        return f"{self}   time ×{time:.2f} (CPU ×{cpu:.2f}), memory ×{memory:.2f}"
 
 
 def learn(folder: Path) -> None:
@@ -69,10 +72,11 @@ def _peak_megabytes() -> float:
 def _timed(work: Callable[..., None], cache: Path, *arguments: object) -> Cost:
     os.environ["GROUNDING_CACHE"] = str(cache)
     if work is learn:
+        import_module("grounding.learning")
         grounding.Lexicon.builtin()
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
     work(*arguments)
-    cost = Cost(time.perf_counter() - start, _peak_megabytes())
+    cost = Cost(time.perf_counter() - start, time.process_time() - cpu_start, _peak_megabytes())
     get_reusable_executor().shutdown()  # or this process would wait for joblib's idle workers
     return cost
 

@@ -30,8 +30,7 @@ def invented(seed, look, scenes=120, kinds=REQUEST_KINDS):
     episodes = lessons(scenes, **world)
     told = to_examples(episodes)
     untold = [Example(e.scene_id, e.scene, e.text, speaker=e.speaker) for e in told]
-    learn = partial(learn_examples, untold, language=language.code, targets=False, seed=seed)
-    lexicon = learn()
+    lexicon = learn_examples(untold, language=language.code, targets=False, seed=seed)
 
     found = {word: each.group for word, each in lexicon.words.items()}
     missed = [word for word, group in language.content_words.items() if found.get(word) != group]
@@ -41,8 +40,9 @@ def invented(seed, look, scenes=120, kinds=REQUEST_KINDS):
     notes += [f"filler {word} -> {found[word]}" for word in grounded]
     figures = {"right groups, of 14": 14 - len(missed), "fillers with a group": len(grounded)}
     if kinds:
-        peers = {"plain fields": learn(plain=True), "baseline": WordsAsClassifiers.fit(told)}
-        figures |= accuracies({"lexicon": lexicon, **peers}, kinds, world)
+        choosers = {"lexicon": lexicon, "baseline": WordsAsClassifiers.fit(told)}
+        shares, errors = accuracies(choosers, kinds, world)
+        figures, notes = figures | shares, notes + errors
     return figures, notes
 
 
@@ -50,9 +50,7 @@ def builtin(seed, look):
     """English requests. The baseline learns from 120 scenes of the same look, with targets."""
     world = {"seed": seed, "look": look}
     baseline = WordsAsClassifiers.fit(to_examples(lessons(**world)))
-    return accuracies(
-        {"built-in": Lexicon.builtin(), "baseline": baseline}, REQUEST_KINDS, world
-    ), []
+    return accuracies({"lexicon": Lexicon.builtin(), "baseline": baseline}, REQUEST_KINDS, world)
 
 
 def describe(seed, look):
@@ -76,13 +74,19 @@ def describe(seed, look):
 
 
 def accuracies(choosers, kinds, world):
-    figures = {}
+    """The figures, and a note of each of the lexicon's errors."""
+    figures, notes = {}, []
     for kind in kinds:
         examples = to_examples(requests(REQUESTS, kind, **world))
         for name, chooser in choosers.items():
-            right = [outcome.correct for outcome in score(chooser, examples)]
-            figures[f"{kind} requests, {name}, %"] = 100 * np.mean(right)
-    return figures
+            wrong = [outcome for outcome in score(chooser, examples) if not outcome.correct]
+            figures[f"{kind} requests, {name}, %"] = 100 * (1 - len(wrong) / len(examples))
+            notes += [
+                f"{o.example.scene_id}: {o.error}: {o.example.text}: {o.reading}, {o.status}"
+                for o in wrong
+                if name == "lexicon"
+            ]
+    return figures, notes
 
 
 PARTS = {

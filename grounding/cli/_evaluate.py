@@ -90,7 +90,7 @@ def evaluate(
     )
 
     with workers(jobs, scheduler) as jobs:
-        examples = load_examples(opened, setup, transcribe, whisper_model, jobs)
+        examples = load_examples(opened, setup, transcribe, whisper_model, jobs, fixed)
         corpus = evaluation.Corpus.of(opened, examples)
         with progress("Scoring" if folds is None else "Learning and scoring the folds") as advance:
             if fixed is None:

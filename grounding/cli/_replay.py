@@ -21,6 +21,7 @@ from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcr
 if TYPE_CHECKING:
     from grounding._example import Example
     from grounding.evaluation import Answer
+    from grounding.lexicon import Lexicon
     from grounding.recording import Recording
 
 
@@ -57,7 +58,7 @@ def replay(
     if fixed or not is_live(opened):
         words = load_lexicon(lexicon)
         with workers(jobs, scheduler) as jobs:
-            examples = load_examples(opened, setup, transcribe, whisper_model, jobs)
+            examples = load_examples(opened, setup, transcribe, whisper_model, jobs, words)
         answers = evaluation.replay(words, examples)
     elif setup or transcribe or whisper_model:
         raise InputError(
@@ -75,9 +76,14 @@ def replay(
 
 
 def load_examples(
-    recording: "Recording", setup: Path | None, transcribe: bool, model: str | None, jobs: int
+    recording: "Recording",
+    setup: Path | None,
+    transcribe: bool,
+    model: str | None,
+    jobs: int,
+    lexicon: "Lexicon | None",
 ) -> "list[Example]":
-    """Perceive a recording's scenes and, if asked, transcribe its audio."""
+    """Perceive a recording's scenes and, if asked, transcribe its audio into `lexicon`'s words."""
     from grounding.speech import with_text
 
     transcriber = load_transcriber(transcribe, model, recording.language)
@@ -86,7 +92,7 @@ def load_examples(
     if transcriber is None:
         return examples
     with progress("Transcribing") as advance:
-        return with_text(examples, None, transcriber, progress=advance)
+        return with_text(examples, lexicon, transcriber, progress=advance)
 
 
 def _print(answers: "list[Answer]", explain: bool) -> None:

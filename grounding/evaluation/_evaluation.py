@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from grounding._errors import InputError
 from grounding.evaluation._baseline import WordsAsClassifiers
 from grounding.evaluation._breakdowns import breakdowns
 from grounding.evaluation._corpus import Corpus, Training
 from grounding.evaluation._folds import (
+    CURVE_SHARES,
     CurvePoint,
     Folds,
     cross_validate,
@@ -111,12 +114,16 @@ class Evaluation:
     ) -> dict[str, list[CurvePoint]]:
         """Held-out accuracy against the amount learned from, for the learner and the baseline."""
         examples, folds, seed = self.corpus.examples, self._learning_folds, self.training.seed
-        if not self.outcomes or folds is None:
+        spoken = any(map(is_unheard, examples))
+        if not self.outcomes or folds is None or (spoken and not self.folds):
             return {}
         # The early points hold out several folds at a time, which saves most of the learning.
         early = partial(learning_curve, examples, folds.merged(SPARE_FOLDS), seed=seed, jobs=jobs)
         whole = partial(learning_curve, examples, folds, shares=[1], jobs=jobs)
-        own = early(self.training, progress=progress)
+        own = []
+        for shares in [[share] for share in CURVE_SHARES] if spoken else [CURVE_SHARES]:
+            with suppress(InputError):  # in a few clips, no sound may recur
+                own += early(self.training, shares, progress=progress)
         if self.folds:
             held_out = folds.held_out(examples)
             sizes = [len(examples) - len(held_out[k]) for k in {o.fold or 0 for o in self.outcomes}]
@@ -124,7 +131,7 @@ class Evaluation:
         else:
             own += whole(self.training, progress=progress)
         curves = {"Learned lexicon": own}
-        if not any(map(is_unheard, examples)):
+        if not spoken:
             curves[BASELINE] = early(WordsAsClassifiers.fit) + whole(WordsAsClassifiers.fit)
         return curves
 

@@ -27,8 +27,9 @@ _RINGS: dict[str, Color] = {
     "meant": (0, 114, 178),
     "chosen": (213, 94, 0),
     "landmark": (70, 70, 70),
+    "correct": (0, 132, 96),
 }
-_RIGHT: Color = (0, 132, 96)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
 _PAPER: Color = (255, 255, 255)
 _TABLE: Color = (238, 236, 231)
 
@@ -44,7 +45,7 @@ class Ring:
 def scene_picture(
     corpus: Corpus, example: Example, rings: Sequence[Ring] = (), *, close: bool = False
 ) -> bytes:
-    """A JPEG of the example's frame, or of discs that stand for its objects if it has none.
+    """A JPEG of the example's frame, or of shapes that stand for its objects if it has none.
 
     A `close` view leaves out the empty edges of the table.
     """
@@ -53,7 +54,7 @@ def scene_picture(
         frame = corpus.image(example.scene_id)
     except InputError:  # given objects need no frame, which may not have been passed on
         frame = None
-    centres, radii = _places(scene)
+    placed, (centres, radii) = _is_placed(scene), _places(scene)
     low, high = _shown_part(scene, frame, centres, radii)
     if close and frame is not None and len(centres):
         missed = np.reshape([ring.at for ring in rings if not isinstance(ring.at, int)], (-1, 2))
@@ -69,17 +70,21 @@ def scene_picture(
         method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
         picture = cv2.resize(crop, (width, height), interpolation=method)
     for thing, centre, radius in zip(scene.objects, centres, radii, strict=True):
-        if frame is None:
-            paint = thing.rgb or (170, 170, 170)
-            cv2.circle(picture, _pixel(centre), int(radius), paint, -1, cv2.LINE_AA)
-        elif thing.outline is not None:
+        paint = thing.rgb or (170, 170, 170)
+        if thing.outline is not None and placed:
             outline = np.round((thing.outline - low) * scale).astype(np.int32)
+            if frame is None:
+                cv2.fillPoly(picture, [outline], paint, cv2.LINE_AA)
             cv2.polylines(picture, [outline], True, _PAPER, 1, cv2.LINE_AA)
-    for ring in rings:
-        if isinstance(ring.at, int):
-            _ring(picture, ring.label, centres[ring.at], radii[ring.at] + 5)
-        else:
-            _ring(picture, ring.label, (np.array(ring.at) - low) * scale, 14)
+        elif frame is None:
+            cv2.circle(picture, _pixel(centre), int(radius), paint, -1, cv2.LINE_AA)
+    circles = {
+        ring.label: (*_pixel(centres[ring.at]), int(radii[ring.at]) + 5)
+        if isinstance(ring.at, int)
+        else (*_pixel((np.array(ring.at) - low) * scale), 14)
+        for ring in rings
+    }
+    _draw_rings(picture, circles)
     encoded = io.BytesIO()
     Image.fromarray(picture).save(encoded, "JPEG", quality=85, subsampling=0)
     return encoded.getvalue()
@@ -89,11 +94,15 @@ def data_uri(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
+def _is_placed(scene: Scene) -> bool:
+    return all(thing.polygon is not None for thing in scene.objects)
+
+
 def _places(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     """A circle around each object. Objects with no position stand in a row."""
     polygons = [polygon for thing in scene.objects if (polygon := thing.polygon) is not None]
     count = len(scene.objects)
-    if len(polygons) < count:
+    if not _is_placed(scene):
         columns = max(3, int(np.ceil(np.sqrt(2 * count))))
         grid = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
         return (grid + 0.5) * SWATCH, np.full(count, 0.36 * SWATCH)
@@ -129,20 +138,28 @@ def _closer(low: np.ndarray, high: np.ndarray, points: np.ndarray) -> tuple[np.n
     return np.floor(corner), np.ceil(corner + size)
 
 
-def _ring(picture: np.ndarray, label: str, centre: np.ndarray, radius: float) -> None:
-    color = _RINGS.get(label, _RIGHT)
-    x, y = _pixel(centre)
-    cv2.circle(picture, (x, y), int(radius), _PAPER, 5, cv2.LINE_AA)
-    cv2.circle(picture, (x, y), int(radius), color, 2, cv2.LINE_AA)
-    (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)
-    width, height = width + 8, height + 8
-    # The chosen object's label goes above its ring and the others below, so they seldom collide.
-    top = y - int(radius) - height if label == "chosen" else y + int(radius)
-    top = max(0, min(top, picture.shape[0] - height))
-    left = max(0, min(x - width // 2, picture.shape[1] - width))
-    cv2.rectangle(picture, (left, top), (left + width, top + height), color, -1)
-    origin = left + 4, top + height - 5
-    cv2.putText(picture, label, origin, cv2.FONT_HERSHEY_SIMPLEX, 0.5, _PAPER, 1, cv2.LINE_AA)
+def _draw_rings(picture: np.ndarray, circles: dict[str, tuple[int, int, int]]) -> None:
+    """Each label goes on the side of its ring where it hides least of the others."""
+    taken = np.zeros(picture.shape[:2], np.uint8)
+    for label, (x, y, radius) in circles.items():
+        cv2.circle(picture, (x, y), radius, _PAPER, 5, cv2.LINE_AA)
+        cv2.circle(picture, (x, y), radius, _RINGS[label], 2, cv2.LINE_AA)
+        cv2.circle(taken, (x, y), radius, (1,), -1)
+    for label, (x, y, radius) in circles.items():
+        width, height = np.add(cv2.getTextSize(label, _FONT, 0.5, 1)[0], 8).tolist()
+        sides = [
+            (x - width // 2, y + radius + 1),
+            (x - width // 2, y - radius - height),
+            (x + radius + 1, y - height // 2),
+            (x - radius - width, y - height // 2),
+        ]
+        room = np.maximum(np.subtract(taken.shape[::-1], (width, height)), 0)
+        corners = np.clip(sides, 0, room).tolist()
+        windows = [np.s_[top : top + height, left : left + width] for left, top in corners]
+        best = int(np.argmin([taken[window].sum() for window in windows]))
+        picture[windows[best]], taken[windows[best]] = _RINGS[label], 1
+        origin = corners[best][0] + 4, corners[best][1] + height - 5
+        cv2.putText(picture, label, origin, _FONT, 0.5, _PAPER, 1, cv2.LINE_AA)
 
 
 def _pixel(point: np.ndarray) -> tuple[int, int]:

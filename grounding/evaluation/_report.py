@@ -16,7 +16,7 @@ from grounding.evaluation._charts import calibration_chart, curve_chart
 from grounding.evaluation._corpus import Corpus
 from grounding.evaluation._evaluation import Evaluation, Rival
 from grounding.evaluation._fields import field_picture
-from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress
+from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress, is_unheard
 from grounding.evaluation._pages import write_page
 from grounding.evaluation._pictures import Ring, data_uri, scene_picture
 from grounding.evaluation._sheet import Marks
@@ -123,7 +123,9 @@ def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
     words = sorted(lexicon.words.values(), key=lambda w: (-uses[w.word], -w.count, w.word))
     others = [each for each in words if not each.group]
 
-    candidates = [word for word, _ in uses.most_common()] or [each.word for each in words]
+    candidates = [word for word, _ in uses.most_common()]
+    if any(map(is_unheard, corpus.examples)):
+        candidates = list(dict.fromkeys([*(each.word for each in words), *candidates]))
     grounded = [word for word in candidates if lexicon.group_of(word)]
     scenes = list({example.scene_id: example.scene for example in corpus.examples}.values())
     fields = [
@@ -136,6 +138,7 @@ def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
         "associated": _open_and_rest([each for each in words if each.group]),
         "unassociated": others[:MOST_UNASSOCIATED_WORDS],
         "unassociated_total": len(others),
+        "sounds": {w.word: _clips(lexicon, w.word)[:1] for w in others[:MOST_UNASSOCIATED_WORDS]},
         "significant": SIGNIFICANT,
         "fields": _open_and_rest(fields),
         "fields_left_out": len(grounded) - len(fields),

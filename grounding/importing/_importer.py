@@ -1,12 +1,9 @@
 """Making a recording of pictures and a transcript."""
 
-import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path, PureWindowsPath
-from uuid import uuid4
 
 import numpy as np
 
@@ -22,7 +19,7 @@ from grounding.importing._subtitles import read_subtitles
 from grounding.importing._table import read_table
 from grounding.importing._timeline import frames_spoken_of, spaced
 from grounding.recording import Recording, Writer
-from grounding.recording._storage import LOCK, writing_to
+from grounding.recording._storage import new_folder
 from sensors._setup import checked_rectangle
 from sensors.devices import video_frames
 
@@ -75,7 +72,7 @@ def import_recording(
     if not stills:
         remarks = _remarks_about(source, remarks, warn)
     pictures = Pictures(source) if stills else None
-    with _new_folder(output) as draft:
+    with new_folder(output) as draft:
         recording = Recording.create(
             draft,
             title=options.title or source.resolve().stem,
@@ -155,28 +152,6 @@ def _warn_of_stray_points(recording: Recording, remarks: list[Remark], warn: War
         warn(f"{outside[0]}: the point is outside the image; {len(outside)} point(s) are")
     elif points and all(max(point) <= 1 for _, point, _ in points):
         warn(f"{points[0][0]}: x and y seem to run from 0 to 1; they are read as pixels")
-
-
-@contextmanager
-def _new_folder(path: Path) -> Iterator[Path]:
-    """Yield a draft folder, which becomes `path` if the block succeeds."""
-    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise InputError(f"{path}: exists already; remove it or choose another name")
-    place = path.resolve()
-    if place == Path.cwd():
-        raise InputError(f"{path}: name a new folder, not the current one")
-    draft = place.with_name(f".{place.name}.{uuid4().hex[:8]}")
-    try:
-        yield draft
-        with writing_to(path):
-            if place.exists():
-                place.rmdir()
-            (draft / LOCK).unlink(missing_ok=True)
-            draft.rename(place)
-    except InputError as error:
-        raise InputError(str(error).replace(str(draft), str(path))) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _name_scenes(pictures: Pictures, remarks: list[Remark], fps: float | None) -> list[str]:

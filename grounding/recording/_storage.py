@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
@@ -23,6 +25,28 @@ def writing_to(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a draft folder, which becomes `path` if the block succeeds."""
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(f"{path}: exists already; remove it or choose another name")
+    place = path.resolve()
+    if place == Path.cwd():
+        raise InputError(f"{path}: name a new folder, not the current one")
+    draft = place.with_name(f".{place.name}.{uuid4().hex[:8]}")
+    try:
+        yield draft
+        with writing_to(path):
+            if place.exists():
+                place.rmdir()
+            (draft / LOCK).unlink(missing_ok=True)
+            draft.rename(place)
+    except InputError as error:
+        raise InputError(str(error).replace(str(draft), str(path))) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def lock(folder: Path) -> FileLock:

@@ -7,8 +7,8 @@ from typing import Any
 
 from PIL import Image
 
-from grounding._errors import InputError
 from grounding.recording import Recording
+from grounding.recording._storage import new_folder
 from grounding.simulation._blocks import GROUPS_OF_WORD
 from grounding.simulation._episodes import Episode
 from grounding.simulation._speakers import ENGLISH, Language
@@ -23,19 +23,12 @@ def write_recording(
     progress: Callable[[int, int], None] | None = None,
 ) -> Recording:
     """Write a new recording, marked as simulated. Requests have targets, and lessons have none."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise InputError(f"{path}: already exists; name a new or empty folder")
-    path.resolve().parent.mkdir(parents=True, exist_ok=True)
     meanings = {language.say(word): word for word in GROUPS_OF_WORD}
     glossary: dict[str, Any] = {"glossary": meanings} if language.replacements else {}
-    with TemporaryDirectory(dir=path.resolve().parent, prefix=".simulating-") as scratch:
-        draft, frame = Path(scratch, "recording"), Path(scratch, "frame.jpg")
+    with new_folder(path) as draft, TemporaryDirectory() as scratch:
+        frame = Path(scratch, "frame.jpg")
         recording = Recording.create(
-            draft,
-            title="Simulated blocks",
-            language=language.code,
-            simulated=True,
-            **glossary,
+            draft, title="Simulated blocks", language=language.code, simulated=True, **glossary
         )
         with recording.writer(durable=False) as writer:
             for done, episode in enumerate(episodes, 1):
@@ -46,8 +39,4 @@ def write_recording(
                     writer.add_utterance(**utterance.to_dict())
                 if progress:
                     progress(done, len(episodes))
-        # The folder itself is kept, as it may be the user's current one.
-        path.mkdir(exist_ok=True)
-        for entry in sorted(draft.iterdir(), key=lambda each: each.name == "recording.json"):
-            entry.rename(path / entry.name)
     return Recording.open(path)

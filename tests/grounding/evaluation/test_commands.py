@@ -171,13 +171,27 @@ def test_the_truth_judges_each_words_choice(cli, tmp_path):
     scene = json.loads((talk / "scenes.jsonl").read_text())
     # The truth says that the blue-looking object is something else.
     scene["truth"] = [
-        {"box": [80, 220, 40, 40], "color": "red"},
+        {"box": ["80", "220", "40", "40"], "color": "Red."},
         {"box": [280, 220, 40, 40], "color": "blue"},
         {"box": [480, 220, 40, 40], "color": "zibble"},
     ]
     (talk / "scenes.jsonl").write_text(json.dumps(scene) + "\n")
     (result,) = cli("evaluate", talk, "--json").lines
     assert result["association_share"] == result["semantic_accuracy"] == pytest.approx(2 / 3)
+
+
+def test_ctrl_c_while_writing_keeps_the_earlier_report(cli, recording, tmp_path, monkeypatch):
+    def interrupted(path, text, **_):
+        path.write_bytes(text[:100].encode())
+        raise KeyboardInterrupt
+
+    report = tmp_path / "report.html"
+    report.write_text("earlier")
+    (recording / "utterances.jsonl").write_text("")
+    monkeypatch.setattr(Path, "write_text", interrupted)
+    assert cli("evaluate", recording, "--report", report).code == 130
+    assert report.read_text() == "earlier"
+    assert set(tmp_path.iterdir()) == {recording, report}
 
 
 def test_an_empty_recording_and_an_empty_table_are_results(cli, tmp_path):

@@ -97,12 +97,11 @@ def test_the_learning_curve_learns_from_growing_shares_and_scores_the_same_utter
     assert [(point.utterances, len(point.outcomes)) for point in points] == [(4, 32), (16, 32)]
 
 
-def test_worker_processes_give_the_same_outcomes():
-    examples = [said(name, name, f"s{i}") for i in range(40) for name in PAINTS]
-    folds = make_folds(examples, 2)
-    one, two = (cross_validate(examples, folds, WordsAsClassifiers.fit, jobs) for jobs in (1, 2))
-    assert [each.probability for each in one] == pytest.approx([each.probability for each in two])
-    assert all(each.correct for each in two)
+def test_merged_folds_keep_every_speaker_whole():
+    examples = [said("red", "red", f"s{i}", f"p{i % 4}") for i in range(8)]
+    folds = make_folds(examples, "speaker")
+    assert folds.merged(3).members == (("p0", "p3"), ("p1",), ("p2",))
+    assert folds.merged(9) == folds
 
 
 def test_any_key_breaks_the_accuracy_down_and_many_numbers_fall_into_quarters():

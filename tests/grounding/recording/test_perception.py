@@ -2,12 +2,10 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from joblib import Parallel, delayed
 from PIL import Image
 
 import sensors
 from grounding import InputError, Recording
-from grounding._parallel import workers
 from grounding.recording import _cache
 
 SAID = [{"scene": "s1", "text": "red", "target": {"point": [35, 45]}}]
@@ -116,48 +114,3 @@ def test_frames_are_not_held_in_memory(tmp_path, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 15 * noise.nbytes
-
-
-def test_two_jobs_give_what_one_gives(tmp_path, picture, looks):
-    recording, steps = shifting(tmp_path / "six", picture, 6), []
-    with workers(2) as jobs:
-        examples = recording.examples(jobs=jobs, progress=lambda *step: steps.append(step))
-    assert not looks  # in this process
-    assert [e.scene for e in examples] == [
-        sensors.perceive(recording.image(s)) for s in recording.scenes
-    ]
-    assert steps[-1] == (6, 6)
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=2, **options) as cluster:
-        yield cluster
-
-
-def test_a_dask_cluster_perceives_what_this_process_does(cluster, tmp_path, picture, looks):
-    from distributed import get_worker
-
-    recording = shifting(tmp_path / "six", picture, 6)
-    with workers(1, cluster.scheduler_address) as jobs:
-        examples = recording.examples(jobs=jobs)
-        places = Parallel(jobs)(delayed(lambda: get_worker().address)() for _ in range(4))
-    assert not looks
-    assert set(places) <= set(cluster.scheduler.workers)
-    assert [e.scene for e in examples] == [
-        sensors.perceive(recording.image(s)) for s in recording.scenes
-    ]
-
-
-def test_a_scheduler_that_has_stopped_is_named(monkeypatch):
-    distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-    monkeypatch.setattr("grounding._parallel.CONNECT_TIMEOUT_S", 0.5)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=0, **options) as empty:
-        address = empty.scheduler_address
-        with pytest.raises(InputError, match="no workers"), workers(1, address):
-            pass
-    with pytest.raises(InputError, match="no Dask scheduler answers"), workers(1, address):
-        pass

@@ -76,6 +76,7 @@ def test_a_bad_utterance_is_refused_with_its_line_and_cause(by_hand, line, cause
         ({"id": "s2", "objects": [{"id": 1, "rgb": [0, 0, 256]}]}, "0 to 255"),
         ({"id": "s2", "objects": [{"id": 1, "box": [0, 0, -1, 1]}]}, "negative"),
         ({"id": "s2", "objects": [{"id": 1, "extra": {"heading": [1, 2]}}]}, "2 values here, 1"),
+        ({"id": "s2", "objects": [], "truth": [{"box": [1, 2]}]}, r"truth\[0\].box"),
         ({"id": "s2", "objects": [{"id": 1, "extra": {"area": [1]}}]}, "built-in"),
         ({"id": "s2", "objects": [{"id": i} for i in range(MAX_OBJECTS + 1)]}, "limit of 1000"),
     ],

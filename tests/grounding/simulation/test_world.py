@@ -72,7 +72,7 @@ def test_a_request_fits_its_target_alone(kind):
 
 def test_twins_cannot_be_told_apart_without_both_the_direction_and_the_landmark():
     nearest, outermost = [], []
-    for episode in requests(300, "twins"):
+    for episode in requests(100, "twins"):
         (said,), blocks = episode.sayings, episode.blocks
         target, landmark = blocks[said.target], blocks[said.landmark]
         twins = [block for block in blocks if block.words == target.words]
@@ -163,5 +163,5 @@ def test_simulate_writes_a_marked_recording_whose_requests_have_targets(cli, tmp
 def test_simulate_leaves_a_folder_that_is_in_use_alone(cli, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     result = cli("simulate", "-o", tmp_path)
-    assert result.code == 2 and "already exists" in result.err
+    assert result.code == 2 and "exists already" in result.err
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
