@@ -16,7 +16,7 @@ from grounding.learning._teachers import (
 from grounding.lexicon import Lexicon
 from grounding.meaning import COLOR, Sense, Vocabulary
 
-_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 5000, 40
+_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 3000, 30
 
 
 def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
@@ -32,7 +32,8 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
         block_lessons(rng, _BLOCK_SCENES),
         layout_lessons(rng, _LAYOUT_SCENES),
     ):
-        taught = extended(taught, list(lessons), seed=seed, jobs=jobs)
+        # Simulated teachers show what words mean, not how people weigh them or build sentences.
+        taught = extended(taught, list(lessons), seed=seed, jobs=jobs, weighs=False)
         words |= taught.words
     learned = taught._vocabulary
 
@@ -51,9 +52,6 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
         fillers=frozenset(word for word in learned.fillers if not names_paint(word)),
         names_colors=True,
         borrows_colors=True,
-        # Simulated teachers show what words mean, but not how people weigh them or build sentences.
-        preferences={},
-        habits={name: weight for name, weight in learned.habits.items() if "'" in name},
         doubt=blank.doubt,
     )
     return Lexicon(vocabulary, {w: row for w, row in words.items() if not names_paint(w)})

@@ -25,7 +25,7 @@ class Corpus:
         self.scene_of = [numbers.setdefault(id(e.scene), len(numbers)) for e in self.examples]
         self.views = list({id(e.scene): View(e.scene) for e in self.examples}.values())
 
-        self.grammar = start.grammar
+        self.grammar, self.fillers = start.grammar, start.fillers
         said = [start.grammar.split(each.text) for each in self.examples]
         self.forms = Counter(word for words in said for word in set(words) - {STOP, COMMA})
         self.stem_of = _stems(self.forms, start)
@@ -88,7 +88,9 @@ def _stems(forms: Mapping[str, int], start: Vocabulary) -> dict[str, str]:
         for _ in range(2):
             if start.has_meaning(word) or grammar.classes_of(word) or word in start.fillers:
                 break
-            word = (grammar.stem(word, is_word) or (word, ""))[0]
+            shorter, degree = grammar.stem(word, is_word) or (word, "")
+            if not (degree and shorter in start.fillers):  # "upper" is not more "up"
+                word = shorter
         return word
 
     return {word: stem(word) for word in forms}

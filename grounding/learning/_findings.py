@@ -53,6 +53,8 @@ class Findings:
 
     def best(self, word: int, *, pairwise: bool | None = None) -> str | None:
         """Of the groups that are significant in the word's own right, the one that predicts best."""
+        if self.corpus.grammar.classes_of(self.corpus.entries[word]):
+            return None
         merits = {
             group: self.field(word, group).gain * _HANDICAPS.get(group, 1)
             for group, study in self.studies.items()
@@ -85,6 +87,8 @@ class Findings:
             entries, bits = self.corpus.entries, self.tests[group].bits
             singles = len(entries) - len(self.corpus.units)
             rivals = np.flatnonzero(self.q[group][:singles] <= FALSE_DISCOVERY_RATE)
+            classes_of = self.corpus.grammar.classes_of
+            rivals = rivals[[not classes_of(entries[rival]) for rival in rivals]]
             parts = [self.corpus.index[part] for part in entries[word].split()]
             ahead = (bits[rivals] > bits[word]) | ((bits[rivals] == bits[word]) & (rivals < word))
             stronger = rivals[ahead & ~np.isin(rivals, parts)]
@@ -96,18 +100,20 @@ class Findings:
         group = self.best(self.corpus.index[entry])
         if group is None:
             return False
-        bond = self.corpus.units[entry]
-        parts = [self.corpus.index[part] for part in entry.split()]
-        if isinstance(self.studies[group], RelationStudy):
-            heads = [part for part in parts if self.best(part, pairwise=True) == group]
-            if len(heads) != 1 or heads[0] != parts[-2]:
-                return bond >= _FUSED
-            return (
-                bond >= _BOUND
-                or "link" in self.corpus.grammar.classes_of(entry.split()[-1])
-                or all(self.is_significant(part, group) for part in parts)
-            )
-        return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
+        bond, words = self.corpus.units[entry], entry.split()
+        parts = [self.corpus.index[word] for word in words]
+        classes = [self.corpus.grammar.classes_of(word) for word in words]
+        if not isinstance(self.studies[group], RelationStudy):
+            if any(classes) or not self.corpus.fillers.isdisjoint(words):
+                return False
+            return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
+        if any(classes):  # "left of", "in front of"
+            opens = len(words) == 2 or ("place" in classes[0] and bond >= _BOUND / 2)
+            return opens and not classes[-2] and "link" in classes[-1]
+        heads = [part for part in parts if self.best(part, pairwise=True) == group]
+        if heads != parts[-2:-1]:
+            return bond >= _FUSED
+        return bond >= _BOUND or all(self.is_significant(part, group) for part in parts)
 
     @cached_property
     def kept(self) -> list[int]:

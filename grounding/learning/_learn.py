@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from grounding._errors import InputError
 from grounding._example import Example
@@ -49,7 +50,7 @@ def learner_for(
     if len(languages) > 1:
         found = ", ".join(f"{each.path} is in {each.language!r}" for each in recordings)
         raise InputError(f"a lexicon is of one language, but {found}")
-    own = [path for each in recordings if (path := each.file(GRAMMAR_FILE)).exists()]
+    own = [each.file(GRAMMAR_FILE) for each in recordings if (each.path / GRAMMAR_FILE).exists()]
     grammar = (
         Grammar.load(own[0]).model_copy(update={"language": min(languages)})
         if own
@@ -59,7 +60,7 @@ def learner_for(
     return partial(_learn_heard, language=grammar, groups=(*declared, *groups), **settings)
 
 
-def _learn_heard(examples: Sequence[Example], **settings) -> Lexicon:
+def _learn_heard(examples: Sequence[Example], **settings: Any) -> Lexicon:
     if examples and not any(example.text for example in examples):
         settings |= {"language": "und", "from_scratch": True}
     return learn_spoken(examples, partial(learn_examples, **settings), seed=settings.get("seed", 0))
@@ -78,7 +79,7 @@ def learn_examples(
     """`learn`, for typed examples that are in memory."""
     grammar = Grammar.of(language) if isinstance(language, str) else language
     if from_scratch:
-        start = Lexicon(Vocabulary(Grammar(language=grammar.language)))
+        start = Lexicon.empty(grammar.language)
     elif grammar.language == "en":
         start = Lexicon(replace(Lexicon.builtin()._vocabulary, grammar=grammar))
     else:
@@ -96,12 +97,13 @@ def extended(
     seed: int = 0,
     jobs: int = 1,
     rereadings: int = REREADINGS,
+    weighs: bool = True,
 ) -> Lexicon:
     """A lexicon that knows what `start` does and what the examples add."""
     standing = [example for example in examples if not _is_withdrawn(example)]
     known = start._vocabulary
     teaching = Teaching(standing, known, _groups(standing, known, groups), seed, jobs)
-    vocabulary, associations = teaching.run(rereadings)
+    vocabulary, associations = teaching.run(rereadings, weighs)
     return Lexicon(vocabulary, associations, start.sounds)
 
 

@@ -49,7 +49,7 @@ class Learner:
         older = {
             word: row
             for word, row in start.words.items()
-            if start is not self._settled[0]
-            and (word not in taught.words or (row.group and not taught.words[word].group))
+            if word not in taught.words
+            or (start is not self._settled[0] and row.group and not taught.words[word].group)
         }
         return Lexicon(taught._vocabulary, {**taught.words, **older}, taught.sounds)

@@ -16,7 +16,9 @@ FALSE_DISCOVERY_RATE = 0.05
 _ENOUGH_EXCEEDANCES = 15  # a word beaten this often has its p-value (Besag and Clifford 1991)
 _FIRST_BATCH = 60
 _BATCH_VALUES = 4_000_000  # bounds the memory of one batch of permutations
-_SILENT_UTTERANCES = 10  # imagined ones without the word, for a word that is in every real one
+# A first lesson holds its word in every utterance. Imagined ones without it give the test a
+# contrast, and give way to the real ones one for one in four.
+_SILENT_UTTERANCES = 10
 _MOST_EXPLAINERS = 10
 _STILL_SIGNIFICANT = 0.001
 
@@ -115,7 +117,8 @@ def _information(rows: Observations, words: np.ndarray, drawn: np.ndarray) -> np
     shape = (-1, drawn.shape[1], rows.cells.shape[1])
     counted = sparse.vstack([rows.said[words], sparse.csr_array(rows.heard[None])], format="csr")
     counts = (counted.astype(np.float32) @ values).astype(float).reshape(shape)
-    return mutual_information(counts[:-1], counts[-1] + _SILENT_UTTERANCES * rows.background)
+    silent = max(0, _SILENT_UTTERANCES - rows.heard.sum() / 4)
+    return mutual_information(counts[:-1], counts[-1] + silent * rows.background)
 
 
 def adjusted(p: np.ndarray) -> np.ndarray:

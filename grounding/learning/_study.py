@@ -1,6 +1,6 @@
 """From examples to a vocabulary: test, choose groups, fit fields, then reread and refit."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,24 +11,21 @@ from grounding._example import Example
 from grounding.learning._attributes import study_attribute
 from grounding.learning._cells import sample
 from grounding.learning._corpus import Corpus
-from grounding.learning._fields import FieldFitter, Referents
+from grounding.learning._fields import FieldFitter
 from grounding.learning._findings import LEAST_COUNT, Findings, Study
-from grounding.learning._preferences import PreferenceTrainer
 from grounding.learning._relations import Gap, find_gaps, study_relation
+from grounding.learning._rereading import Rereader
 from grounding.learning._significance import permutation_test
 from grounding.lexicon import Association
-from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary, mirrored
-from grounding.reference import Mention, Situation, interpret
+from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary
 from sensors import SensorGroup
 
 _BACKGROUND = 800  # objects or pairs against which fields are fitted
 _BACKGROUND_SCENES = 400
 _DESCRIBING_GAIN = 0.05  # bits a use from which a word helps to pick a pair
 _FILLER_COUNT = 3  # utterances after which a word without a meaning is taken to have none
-_LEAST_USES = 1.5  # that are worth refitting a known sense for
 _ALONE = 0.25  # the share of a relation word's uses without a landmark that keeps it a region too
 _SWAPPED = 10.0  # log odds given to a relation word whose target is seen to follow it
-_DOUBTED_SHARE = 0.02  # of the training utterances that may come near to "none"
 
 
 class Teaching:
@@ -53,9 +50,9 @@ class Teaching:
         # The sense from which each word is fitted, by (word, whether it is a relation).
         self.priors: dict[tuple[str, bool], Sense] = {}
         self.findings = Findings(self.corpus, {}, {})
-        self.has_targets = any(example.target is not None for example in self.corpus.examples)
 
-    def run(self, rereadings: int) -> tuple[Vocabulary, dict[str, Association]]:
+    def run(self, rereadings: int, weighs: bool) -> tuple[Vocabulary, dict[str, Association]]:
+        """`weighs` says whether to learn the speakers' preferences as well as meanings."""
         self._test({
             name: study_attribute(self.corpus, fitter.space, self._rng(name))
             for name, fitter in self.fitters.items()
@@ -71,11 +68,9 @@ class Teaching:
         self._ground_attributes()  # the relation tests have moved the threshold
         self._ground_relations(gaps)
         self._note_fillers()
-        for turn in range(rereadings):
-            self._reread(fields=True, preferences=turn > 0)
-        if self.has_targets:
-            self._reread(fields=False, preferences=True)
-        return self.vocabulary, self.findings.associations()
+        reader = Rereader(self.corpus, self.findings, self.fitters, self.start, self.priors)
+        vocabulary = reader.refined(self.vocabulary, rereadings, weighs, self._rng("rereading"))
+        return vocabulary, self.findings.associations()
 
     def _rng(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each purpose, so that results do not depend on the workers."""
@@ -185,7 +180,8 @@ class Teaching:
             if swapped[number] > 0.7 * between[number]:
                 habits[f"swap:'{word}"] = _SWAPPED
             is_region = word in attributes and attributes[word].group == POSITION
-            if not is_region or between[number] > (1 - _ALONE) * self.corpus.counts[number]:
+            is_alone = between[number] <= (1 - _ALONE) * self.corpus.counts[number]
+            if " " in word or not (is_region and is_alone):
                 attributes.pop(word, None)
         self.start = replace(self.start, habits=habits)
         self.vocabulary = replace(
@@ -200,88 +196,3 @@ class Teaching:
         )
         fillers = {w for w in (*common, *self.start.fillers) if not self.vocabulary.has_meaning(w)}
         self.vocabulary = replace(self.vocabulary, fillers=frozenset(fillers))
-
-    def _reread(self, *, fields: bool, preferences: bool) -> None:
-        """Interpret every utterance with what is known so far, and learn from the result (EM)."""
-        corpus, trainer = self.corpus, PreferenceTrainer()
-        referents: defaultdict[tuple[str, bool], Referents] = defaultdict(Referents)
-        places: defaultdict[tuple[str, bool], list[tuple[float, float]]] = defaultdict(list)
-        fits = []
-        for number, example in enumerate(corpus.examples):
-            if not fields and example.target is None:
-                continue
-            situation = Situation(
-                self.vocabulary, corpus.views[corpus.scene_of[number]], example.listener
-            )
-            found = interpret(situation, example.text)
-            if found.targets[0].findings:
-                fits.append(found.fit())
-            if preferences and example.target is not None:
-                trainer.add(found, example.target)
-            for mention in found.mentions(example.target, example.landmark) if fields else ():
-                self._collect(mention, situation, corpus.repeats[number] ** -0.5, referents)
-                places[mention.use.term.key, mention.is_relation].append(
-                    (mention.chances.sum(), mention.place)
-                )
-        pointed = [
-            r for r, e in zip(corpus.repeats, corpus.examples, strict=True) if e.target is not None
-        ]
-        if preferences and pointed:
-            self.vocabulary = trainer.fitted(self.vocabulary, self.start, float(np.mean(pointed)))
-        doubt = (
-            float(np.quantile(fits, _DOUBTED_SHARE)) / 2 if len(fits) >= 1 / _DOUBTED_SHARE else 1
-        )
-        self.vocabulary = replace(
-            self.vocabulary, doubt=round(max(1e-6, min(self.start.doubt, doubt)), 6)
-        )
-        self._refit(referents, places)
-
-    def _collect(
-        self,
-        mention: Mention,
-        situation: Situation,
-        weight: float,
-        referents: defaultdict[tuple[str, bool], Referents],
-    ) -> None:
-        use = mention.use
-        sense = use.term.relation if mention.is_relation else use.term.attribute
-        if sense is None or use.denied or use.degree in ("less", "least"):
-            return
-        points = self.vocabulary.spaces[sense.group].points(situation.view)
-        assert points is not None
-        points = mirrored(sense.group, points) if use.mirrored else points
-        rgb = None if mention.is_relation else situation.view.rgb
-        known = self.vocabulary.relations.get if mention.is_relation else self.vocabulary.attribute
-        # "Left of" teaches "left" too; "light blue" says little of either part.
-        for key in use.term.keys[: 1 if sense.group == COLOR else None]:
-            if (own := known(key)) and own.group == sense.group:
-                referents[key, mention.is_relation].add(points, weight * mention.chances, rgb)
-
-    def _refit(
-        self,
-        referents: Mapping[tuple[str, bool], Referents],
-        places: Mapping[tuple[str, bool], list[tuple[float, float]]],
-    ) -> None:
-        senses = {False: dict(self.vocabulary.attributes), True: dict(self.vocabulary.relations)}
-        for (word, is_relation), found in referents.items():
-            latest = senses[is_relation].get(word) or self.vocabulary.attribute(word)
-            assert latest is not None
-            prior = self.priors.get((word, is_relation))
-            if prior is None or prior.group != latest.group:
-                prior = self.start.relations[word] if is_relation else self.start.attribute(word)
-                number = self.corpus.index.get(word)
-                is_borne_out = number is not None and self.findings.is_significant(
-                    number, latest.group
-                )
-                if prior is None or not (self.has_targets or is_borne_out):
-                    continue
-            if found.total >= _LEAST_USES and latest.group in self.fitters:
-                fitted = self.fitters[latest.group].fit(prior, found, latest)
-                chances, at = np.array(
-                    [(prior.uses, prior.place), *places.get((word, is_relation), ())]
-                ).T
-                place = float(np.average(at, weights=chances + 1e-9))
-                senses[is_relation][word] = replace(
-                    fitted, uses=round(float(chances.sum()), 1), place=round(place, 3)
-                )
-        self.vocabulary = replace(self.vocabulary, attributes=senses[False], relations=senses[True])

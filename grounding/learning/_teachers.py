@@ -39,7 +39,7 @@ def _pick(rng: Generator, options: Sequence[Any], weights: np.ndarray | None = N
 
 
 def _concepts(topic: str) -> dict[str, list[str]]:
-    return {k: v for k, v in LESSONS[topic].items() if k not in ("frames", "intensifier")}
+    return {k: v for k, v in LESSONS[topic].items() if k != "frames"}
 
 
 def _synonym(rng: Generator, words: Sequence[str]) -> str:
@@ -113,8 +113,6 @@ def layout_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
                 1, len(words) / 2
             ):
                 word = _synonym(rng, words)
-                if concept in ("90", "270", "beside", "touching") and rng.random() < 0.1:
-                    word = f"{LESSONS['relations']['intensifier']} {word}"
                 yield Example(
                     f"layout-{number}", scene, _say(rng, "relations", word, colors[0]), target, 0
                 )
@@ -161,7 +159,7 @@ def _relation_truth(concept: str, seen: np.ndarray, target: int) -> float:
     nearest = np.nanmin(seen[:, 2]) / np.sqrt(np.prod(_FRAME))
     unrivalled = (nearest + 0.03) / (gap + 0.03)
     if concept == "far":
-        return float(min(1, gap / 0.6))
+        return float(min(1, gap / 0.6) ** 2 * (seen[target, 2] / np.nanmax(seen[:, 2])) ** 2)
     if concept == "touching":
         return float(np.exp(-gap / 0.04))
     if concept in ("near", "beside"):

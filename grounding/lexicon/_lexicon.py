@@ -50,8 +50,8 @@ class Lexicon:
 
     @classmethod
     def empty(cls, language: str = "und") -> "Lexicon":
-        """One that knows no content word."""
-        return cls(Vocabulary(Grammar.of(language), borrows_colors=True))
+        """One that knows no word at all."""
+        return cls(Vocabulary(Grammar(language=language)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, groups: Iterable[SensorGroup] = ()) -> "Lexicon":

@@ -80,6 +80,7 @@ HABITS = {
     "person:guessed": -1.0,
     "person:me guessed": -1.0,
     "skip": -4.0,
+    "skip:exactly": 3.5,
     "mirror:your": 3.0,
     "mirror:my": -3.0,
     "mirror:bare": -0.7,

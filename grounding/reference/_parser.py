@@ -150,7 +150,7 @@ class _Step:
             if kind in ("you", "me"):
                 return
             if kind == "relation":  # "right above"
-                yield self._moved(state, "skip", [*self.after, *self.before])
+                yield self._moved(state, "skip", ["exactly", *self.after, *self.before])
         elif kind in ("you", "me"):
             yield from self._placed(state, self.use._replace(person=kind))
             return

@@ -167,11 +167,11 @@ class Scorer:
         if kind != THAN and (place or _grades(link)):
             scale = self._link_scale(link, shares, likelihood)
             extreme = _extreme(first, scale, members * (1 - shares), place) * (1 - shares)
+        if kind != THAN:
+            traits = self._link_traits(link, kind, pairs * shares) * (not first.denied)
         if first.denied:
             likelihood = truth = (1 - truth) * (1 - shares)
             usual = None
-        elif kind != THAN:
-            traits = self._link_traits(link, kind, pairs * shares)
         cue = _cue(kind, link.uses, place, members, likelihood, extreme, None, traits, usual)
         if extreme is not None:
             truth = extreme * fit.max()
