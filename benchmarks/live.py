@@ -3,8 +3,10 @@
     python -m benchmarks.live [SECONDS]
 
 A real `grounding live --record` process watches a 640×480 MJPEG stream on loopback, while a client
-fetches frames as the page does. Each frame carries its number in its top row of pixels, so the age
-of the frame behind an answer is read from the stored frame, and not from the session's own claim.
+fetches frames as the page does. Each round is a lesson, a request that arrives while that lesson is
+being learned, and a picture of a field; nothing is ever reset. Each frame carries its number in its
+top row of pixels, so the age of the frame behind an answer is read from the stored frame, and not
+from the session's own claim.
 The peer is the usual loop: `VideoCapture.read`, then perceive, then learn, all in one thread.
 """
 
@@ -32,8 +34,7 @@ from tests.grounding.live.serving import get, post, running, serving
 FPS = 30
 BITS, BIT_PX = 20, 16  # the frame's number, in squares that survive JPEG
 WORKSPACE = (0, 2 * BIT_PX, 640, 480 - 2 * BIT_PX)
-UTTERANCE_EVERY_S = 1.0  # several times as fast as anyone types
-LESSONS_A_PARTICIPANT = 60
+ROUND_S = 2.0  # several times as fast as anyone types
 
 
 class StampedCamera(MjpegServer):
@@ -92,45 +93,59 @@ def viewer(url):
         thread.join()
 
 
-def megabytes(process):
+def usage(process):
+    """Megabytes resident and seconds of CPU, in all the session's processes."""
     parent = psutil.Process(process.pid)
-    return sum(each.memory_info().rss for each in [parent, *parent.children()]) / 1e6
+    each = [
+        (p.memory_info().rss / 1e6, sum(p.cpu_times()[:2])) for p in [parent, *parent.children()]
+    ]
+    return np.sum(each, axis=0)
 
 
 def perceived(client):
-    return get(client, "state")["source"]["perceived"], time.monotonic()
+    return np.array([get(client, "state")["source"]["perceived"], time.monotonic()])
+
+
+def play_round(client, camera):
+    """The two answers with the moments at which they came, and the frames and seconds between."""
+    text, point = camera.lesson()
+    lesson = post(client, "utterances", text=text, target={"point": point}), time.monotonic()
+    before = perceived(client)
+    request = post(client, "utterances", text=camera.lesson()[0]), time.monotonic()
+    learning = perceived(client) - before
+    for word in [each["word"] for each in get(client, "lexicon")["words"] if each["field"]][:1]:
+        client.get("/api/field", params={"word": word})
+    return lesson, request, learning
 
 
 def ours(seconds):
-    """Frames a second when idle and while learning, the frames' ages, and memory over time."""
+    """Frames a second and the frames' ages. It prints what the peer has no counterpart of."""
     workspace = ",".join(map(str, WORKSPACE))
     with StampedCamera() as camera, tempfile.TemporaryDirectory() as folder:
         with running(camera.url, "--record", folder, "--workspace", workspace) as (process, client):
             get(client, "scene")
             with viewer(client.base_url):
-                begun = perceived(client)
+                begun, cpu = perceived(client), usage(process)[1]
                 time.sleep(3)
-                idle = np.divide(*np.subtract(perceived(client), begun))
-                begun, learning, answered, memory = perceived(client), np.zeros(2), [], []
-                while time.monotonic() - begun[1] < seconds:
-                    turn = time.monotonic()
-                    text, point = camera.lesson()
-                    answer = post(client, "utterances", text=text, target={"point": point})
-                    answered.append((answer["scene"], time.monotonic(), answer["latency_ms"]))
-                    before = perceived(client)
-                    get(client, "lexicon")  # returns when the lesson is learned
-                    learning += np.subtract(perceived(client), before)
-                    memory.append(megabytes(process))
-                    if len(answered) % LESSONS_A_PARTICIPANT == 0:
-                        post(client, "reset")
+                idle, cpu = perceived(client) - begun, usage(process)[1] - cpu
+                begun, rounds, memory = perceived(client), [], []
+                while (turn := time.monotonic()) - begun[1] < seconds:
+                    rounds.append(play_round(client, camera))
+                    memory.append(usage(process)[0])
                     camera.rearrange()
-                    time.sleep(max(0.3, turn + UTTERANCE_EVERY_S - time.monotonic()))
-                overall = np.divide(*np.subtract(perceived(client), begun))
+                    time.sleep(max(0.3, turn + ROUND_S - time.monotonic()))
+                overall = np.divide(*perceived(client) - begun)
         recording = Recording.open(folder)
-        ages = [camera.age(recording.image(scene), moment) for scene, moment, _ in answered]
-    print(f"{len(ages)} lessons in {seconds:.0f} s, {learning[1]:.1f} s of it spent learning")
-    print(f"frames perceived a second: {idle:.1f} idle, {np.divide(*learning):.1f} while learning")
-    print(f"median latency of an answer: {np.median([each[2] for each in answered]):.0f} ms")
+        lessons, requests, learning = zip(*rounds, strict=True)
+        ages = [camera.age(recording.image(a["scene"]), moment) for a, moment in lessons + requests]
+    learning = np.sum(learning, axis=0)
+    print(f"{len(rounds)} lessons in {seconds:.0f} s, {learning[1]:.1f} s of it spent learning")
+    print(
+        f"frames a second: {np.divide(*idle):.1f} idle, {np.divide(*learning):.1f} while learning"
+    )
+    print(f"CPU for each frame when idle: {1000 * cpu / idle[0]:.0f} ms")
+    alone, queued = (np.median([a["latency_ms"] for a, _ in some]) for some in (lessons, requests))
+    print(f"median latency of an answer: {alone:.0f} ms, or {queued:.0f} ms right after a lesson")
     fifths = [f"{np.median(part):.0f}" for part in np.array_split(memory, min(5, len(memory)))]
     print(f"memory of all its processes in each fifth of the run: {', '.join(fifths)} MB")
     return overall, ages
@@ -147,7 +162,7 @@ def usual_loop(seconds):
             scene = sensors.perceive(rgb, setup)
             frames += 1
             if time.monotonic() > due:
-                due += UTTERANCE_EVERY_S
+                due += ROUND_S
                 text, point = camera.lesson()
                 learner.lexicon.resolve(scene, text)
                 ages.append(camera.age(rgb, time.monotonic()))
@@ -189,8 +204,8 @@ def heavy(lessons=15, requests=10):
 
 
 def main():
-    seconds = float(sys.argv[1]) if len(sys.argv) > 1 else 20
-    results = {"grounding live": ours(seconds), "usual loop": usual_loop(min(seconds, 20))}
+    seconds = float(sys.argv[1]) if len(sys.argv) > 1 else 60
+    results = {"grounding live": ours(seconds), "usual loop": usual_loop(min(seconds, 60))}
     print(f"{'':16}{'fps':>6}   frame's age when the answer arrives: median, 95%, most (ms)")
     for name, (fps, ages) in results.items():
         spread = ", ".join(f"{1000 * age:.0f}" for age in np.percentile(ages, [50, 95, 100]))

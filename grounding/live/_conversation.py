@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
 
 from grounding._example import Example
 from grounding.learning import Learner
@@ -26,6 +27,7 @@ _STEP_TYPES = ("start", "resume", "answer", "correct", "undo", "freeze", "reset"
 REMEMBERED_TURNS = 100
 # Colour words follow their latest uses; each costs a little on every change of the lexicon.
 REMEMBERED_USES = 12
+_LONGEST_NARROWING = 400  # characters of a request with its replies; the listener has a limit
 # Objects that stay within this share of the picture's long side have not been moved.
 _UNMOVED_SHARE = 0.01
 _UNCHANGED_RGB = 8.0  # levels of 255: more than a camera's flicker, less than another object
@@ -98,16 +100,10 @@ class Conversation:
 
         Learning is put off until this is read, so that an answer never waits for its own lesson.
         """
-        wanted, learned = self.examples, self._learned
-        if learned and not _begins_with(wanted, learned):
-            if _begins_with(wanted, learned[:-1]):
-                self._learner.undo()
-                learned = learned[:-1]
-            else:
-                self._learner, learned = Learner(self.start, seed=self._seed), []
-        self._learned = wanted
-        if len(wanted) > len(learned):
-            self._learner.extend(wanted[len(learned) :])
+        wanted = self.examples
+        if not (len(wanted) == len(self._learned) and _begins_with(wanted, self._learned)):
+            with threadpool_limits(1, "blas"):  # so that replay rounds as the session did
+                self._learn(wanted)
         return self._learner.lexicon
 
     @property
@@ -139,7 +135,8 @@ class Conversation:
         if turn.reply_to in self._turns:
             # "The left one" is true of its target only among the things first asked for.
             first = self._turns[turn.reply_to][0].text
-            example = replace(example, text=f"{first}, {example.text}")
+            if len(both := f"{first}, {example.text}") <= _LONGEST_NARROWING:
+                example = replace(example, text=both)
         self._turns[turn.id] = example, resolution
         if len(self._turns) > REMEMBERED_TURNS:
             del self._turns[next(iter(self._turns))]
@@ -165,13 +162,25 @@ class Conversation:
             case "resume":
                 self._turns = {}
 
+    def _learn(self, wanted: list[Example]) -> None:
+        learned = self._learned
+        if not _begins_with(wanted, learned):
+            if _begins_with(wanted, learned[:-1]):
+                self._learner.undo()
+                learned = learned[:-1]
+            else:
+                self._learner, learned = Learner(self.start, seed=self._seed), []
+        self._learned = wanted
+        if len(wanted) > len(learned):
+            self._learner.extend(wanted[len(learned) :])
+
     def _teach(self, step: Step) -> None:
         said = self.remembered(step.utterance or "")
         if said is None:
             return
         scene = with_values(said.scene, step.object, step.reading)
         example = _pointed(self._grouped(scene, said), step.object)
-        missed = step.target is not None and example.target is None
+        missed = not scene.objects or (step.target is not None and example.target is None)
         self._lessons.append(Lesson(step, example, bool(said.text) and not (missed or self.frozen)))
         if example.target is not None:
             self._uses.append(self._lessons[-1])

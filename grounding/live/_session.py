@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from grounding._errors import InputError
@@ -23,8 +23,8 @@ from grounding.speech import Transcriber, can_hear, hear, read_audio
 from sensors import Scene, SceneObject
 
 STALE_S = 1.0  # an answer from an older picture says so
-# Answered once at the start, so that no real request waits for the colour model to load.
-_REHEARSAL = Scene((SceneObject(id="0", rgb=(200, 30, 30)),)), "the red one"
+# Asked about once at the start, so that no real request waits for what is loaded on first use.
+_TWINS = Scene(tuple(SceneObject(id=str(x), centroid=(x, 9), rgb=(200, 30, 30)) for x in (9, 99)))
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Session:
         self._turn = threading.RLock()
         self._publish()
         self.learn()
-        self.try_out(*_REHEARSAL)
+        self.try_out(_TWINS, "the red one")
 
     @property
     def start(self) -> Lexicon:
@@ -107,6 +107,12 @@ class Session:
                 "speaker": said.speaker or self.speaker,
                 "condition": said.condition or self.condition,
             }
+            # Neither the target nor its reading is in this example: they would give it away.
+            example = Example(
+                "", sight.scene, text, speaker=who["speaker"], listener=self._listener
+            )
+            # Before anything is stored, so that a text which is refused cannot stop a replay.
+            resolution = self._conversation.answer(example, said.reply_to)
             scene_id, id = self.journal.utterance(
                 sight,
                 due or self.rig.readings.present(),
@@ -118,11 +124,6 @@ class Session:
                 reply_to=said.reply_to,
                 **who,
             )
-            # Neither the target nor its reading is in this example: they would give it away.
-            example = Example(
-                scene_id, sight.scene, text, speaker=who["speaker"], listener=self._listener
-            )
-            resolution = self._conversation.answer(example, said.reply_to)
             answer = resolution.to_dict(explain=True)
             timing = _timing(began, sight)
             step = self.journal.event(
@@ -138,7 +139,8 @@ class Session:
                 ranking=answer["ranking"],
                 **timing,
             )
-            self._conversation.note(Turn(id, example, said.reply_to), resolution)
+            turn = Turn(id, replace(example, scene_id=scene_id), said.reply_to)
+            self._conversation.note(turn, resolution)
             self._conversation.apply(step)
             self.rig.readings.attach(pointed.id, due)
             exchange = {

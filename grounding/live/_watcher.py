@@ -11,8 +11,8 @@ from grounding.live._table import SimulatedTable
 from sensors import InputError, Scene, Setup
 from sensors.devices import Frame, FrameSource, Perceiver
 
-# An older sight is worth waiting a moment for the next: two frame times at 30 fps and a little.
-_FRESH_S = 0.08
+# An older sight is worth waiting a moment for the next: the time to perceive and one frame more.
+_FRESH_S = 0.06
 _NEXT_FRAME_S = 0.5  # how long that wait may be
 _FIRST_FRAME_S = 30.0  # cameras warm up, and the perceiving process has to start
 _RATE_WINDOW_S = 2.0

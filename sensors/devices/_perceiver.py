@@ -10,6 +10,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sensors._errors import InputError
 from sensors._perceive import perceive
@@ -20,6 +21,10 @@ from sensors._tracker import Tracker
 
 class Perceiver:
     """Turns frames into scenes with lasting ids. For one thread at a time."""
+
+    _is_ready: bool
+    _rgb: np.ndarray | None  # the frame and the set-up that the process has been given
+    _setup: Setup | None
 
     def __init__(self) -> None:
         self._start()
@@ -62,16 +67,14 @@ class Perceiver:
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
-        self._is_ready = False
-        # What the process has been given:
-        self._rgb: np.ndarray | None = None
-        self._setup: Setup | None = None
+        self._is_ready, self._rgb, self._setup = False, None, None
 
 
 def _serve(pipe: Connection) -> None:
     """Runs until the pipe closes, which it also does when the program is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the program to act on
     _rehearse()
+    threadpool_limits(1)  # more would only spin, on the cores that the program needs
     tracker, setup, scene = Tracker(), None, Scene()
     with suppress(EOFError, OSError):
         pipe.send(None)

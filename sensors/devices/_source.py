@@ -186,7 +186,8 @@ class FrameSource:
             before = self._frame
             try:
                 self._follow_connection()
-                self._trouble = Status("ended", f"{self.name} has ended.")
+                if not self._closed.is_set():
+                    self._trouble = Status("ended", f"{self.name} has ended.")
                 return
             except DeviceLost as lost:
                 self._trouble = lost.status

@@ -9,12 +9,13 @@ from types import FrameType
 
 import uvicorn
 from starlette.types import ASGIApp
+from threadpoolctl import threadpool_limits
 
 from grounding._errors import InputError
 
 _GRACE_S = 3  # for requests under way when the server is told to end
 # Python's 5 ms would be paid several times for each frame while a lesson is being learned.
-_SWITCH_INTERVAL_S = 0.001
+_SWITCH_INTERVAL_S = 0.0003
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -55,7 +56,9 @@ class Server(uvicorn.Server):
         interval = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
         try:
-            self.run([self._listener])
+            # Idle BLAS threads spin, on the core that perception needs.
+            with threadpool_limits(1, "blas"):
+                self.run([self._listener])
         finally:
             sys.setswitchinterval(interval)
 

@@ -2,12 +2,14 @@
 
 import base64
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
 
+from grounding._errors import InputError
 from grounding._sensing import sensed
 from grounding.live._review import Review
 from grounding.live._session import Session
@@ -92,7 +94,10 @@ def reviewed(session: Session, review: Review) -> dict[str, Any]:
         index = getattr(said, name) and getattr(said, name).index_in(sight.scene)
         return None if index is None else sight.scene.objects[index].id
 
-    answer = session.try_out(sight.scene, said.text).to_dict(explain=True) if said.text else None
+    answer = None
+    if said.text:
+        with suppress(InputError):  # a text that is refused can still be mended
+            answer = session.try_out(sight.scene, said.text).to_dict(explain=True)
     named = {name: id_of(name) for name in ("target", "landmark")}
     return step | {"utterance": said.to_dict(), "answer": answer, **named}
 

@@ -59,6 +59,8 @@ def eventful(blickets, tmp_path_factory):
         say("the teal one")
         post(client, "undo")
         say("the left one", reply_to=say("the block"))
+        assert client.post("/api/utterances", json={"text": "red " * 2400}).status_code == 400
+        say("so " * 300 + "green", reply_to=say("so " * 300 + "the block"))
         post(client, "study", frozen=True)
         say("the blicket", target=other)
         post(client, "reset")

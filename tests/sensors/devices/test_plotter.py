@@ -160,5 +160,5 @@ def test_half_a_line_waits_for_its_other_half():
 
 def test_noise_without_a_newline_is_garbage():
     with FakeBoard() as board, SensorPort(board.port) as sensor:
-        until(lambda: board.send(b"\xf8\x80" * 4) or sensor.status.state == "garbage")
+        until(lambda: board.send(b"\xf8\x80" * 100) or sensor.status.state == "garbage")
         assert "115200 baud" in sensor.status.message

@@ -91,7 +91,7 @@ function correctionButton(correct) {
 }
 
 /** `correct` is called with an object's id. Without it, the answer cannot be corrected. */
-export function showAnswer(answer, { correct = null, marked = true } = {}) {
+export function showAnswer(answer, { correct = null, marked = true, narrows = null } = {}) {
   const { kind, unknown = [], unfitting = [], evidence = [], lesson, action } = answer;
   const isStatement = kind === "statement";
   const outcome = [!isStatement && verdict(answer), LESSONS[lesson]].filter(Boolean);
@@ -100,6 +100,7 @@ export function showAnswer(answer, { correct = null, marked = true } = {}) {
     element("div", { className: "row spread" },
       element("h2", {}, wordsOf(answer)), element("span", { className: "row" }, outcome.map(badge))),
     answer.stale && element("p", { className: "wary badge" }, "⚠ Answered from an old picture"),
+    narrows && remark(`This narrows ${wordsOf(narrows)}.`),
     unknown.length > 0 && remark(`${isStatement ? "New to me" : "I do not know"}: ${listed(unknown)}.`),
     unfitting.length > 0 && !isStatement && remark(`Nothing here fits ${listed(unfitting)}.`),
     lesson === "kept" && remark("The sound is in the recording, for “grounding learn” to find words in."),

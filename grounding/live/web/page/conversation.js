@@ -45,6 +45,7 @@ export async function correct(object) {
 }
 
 export async function undo() {
+  dropQuestion(); // it may rest on the lesson that goes
   notify(`Undone: ${quoted((await post("undo")).text)}`);
 }
 
@@ -70,8 +71,10 @@ function summary(exchange) {
 function show() {
   const last = exchanges.at(-1);
   const reviewing = store.state?.source.kind === "recording" && !isCurrent(last);
-  if (last && !reviewing) showAnswer(last, { correct: isCurrent(last) && correct, marked: isCurrent(last) });
-  else if (!reviewing) showGuide();
+  if (last && !reviewing) {
+    const narrows = exchanges.find(({ id }) => id === last.reply_to);
+    showAnswer(last, { correct: isCurrent(last) && correct, marked: isCurrent(last), narrows });
+  } else if (!reviewing) showGuide();
   showQuestion();
   const earlier = exchanges.slice(0, reviewing ? undefined : -1).reverse();
   $("history").replaceChildren(...earlier.map((each) =>

@@ -12,6 +12,7 @@ async function listSpeakers() {
   const { speakers } = await get("speakers");
   rebuild($("speakers"), speakers, () => speakers.map((name) => element("option", { value: name }, name)));
   $("forget-form").hidden = !speakers.length;
+  $("no-speakers").hidden = speakers.length > 0 || !$("not-recording").hidden;
 }
 
 for (const key of ["speaker", "condition"]) {
