@@ -8,6 +8,7 @@ from sensors._image import read_image
 from sensors._perceive import perceive
 from sensors._scene import Scene, SceneObject
 from sensors._setup import Setup
+from sensors._stages import draw_stages
 from sensors._tracker import Tracker
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Setup",
     "Tracker",
     "draw",
+    "draw_stages",
     "from_detections",
     "perceive",
     "read_image",

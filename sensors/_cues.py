@@ -8,7 +8,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from sensors._regions import AREA, FRAME, LENGTH, LOOK, LOOK_SQUARED, PLACE, TABLE, Regions, totals
-from sensors._table import log_color
+from sensors._table import TABLE_CUES, log_color
+
+# The rows of Cues.regions. The scorers' weights depend on their order.
+REGION_CUES = (
+    *("brightness", "saturation", "texture", "brightness spread", "tint spread", "texture spread"),
+    *TABLE_CUES[2:],
+    *("size", "thickness", "elongation", "raggedness", "looseness", "fill"),
+    *("share on frame", "sides touched", "margin", "share of picture"),
+    *("most striking tint", "mean tint"),
+)
+
+
+def rows(*names: str) -> list[int]:
+    return [REGION_CUES.index(name) for name in names]
+
+
+# What is worth knowing of the regions that surround an object. Brightness comes first.
+_BEYOND = rows(
+    *("brightness", "saturation", "texture", "brightness spread", "size", "raggedness", "fill"),
+    *("lighter", "tint", "contrast", "lighter nearby", "tint nearby", "share on frame"),
+    *("rare color", "rare tint", "rare color at frame", "rare tint at frame", "enclosure"),
+)
+_SYMMETRIC = 15  # the first rows of Cues.borders are the same from either side
+_STRIKING_AREA = 30  # pixels; a smaller patch may owe its colour to noise
+_LEAST_CHROMA = 0.04  # log units; below this a colour has no reliable hue
 
 
 @dataclass(frozen=True)
@@ -19,8 +43,7 @@ class Cues:
     borders: np.ndarray  # of the border itself, and the contrast across it
     sides: np.ndarray  # 2×borders: the smaller region, then the larger
     lengths: np.ndarray
-    perimeters: np.ndarray
-    unions: np.ndarray  # of the region that removing the border would make
+    unions: np.ndarray  # the form of the region that removing the border would make
 
     def for_joining(self) -> np.ndarray:
         smaller, larger = (self.regions.take(side, axis=1) for side in self.sides)
@@ -29,71 +52,89 @@ class Cues:
     def for_objects(self, joins: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """The wanted regions' own cues, then the mean along their outline of what lies beyond."""
         owners, others = self.sides.ravel(), self.sides[::-1].ravel()
-        kept = np.flatnonzero(wanted[owners])
-        border, owners, others = kept % len(joins), owners[kept], others[kept]
+        kept = wanted[owners].nonzero()[0]
+        border, owners, others = kept % max(len(joins), 1), owners[kept], others[kept]
         joins = joins[border]
-        beyond = self.regions.take(others, axis=1)
-        brighter = self.regions[_BRIGHTNESS, owners] - beyond[_BRIGHTNESS]
-        along = np.concatenate([self.borders[:_UNSIGNED].take(border, axis=1), beyond[_BEYOND], [brighter, np.abs(brighter), joins, joins * joins, np.ones_like(joins)]])
+        beyond = self.regions[_BEYOND].take(others, axis=1)
+        brighter = self.regions[0, owners] - beyond[0]
+        along = np.concatenate(
+            [
+                self.borders[:_SYMMETRIC].take(border, axis=1),
+                beyond,
+                [brighter, np.abs(brighter), joins, joins * joins, np.ones_like(joins)],
+            ]
+        )
         sums = totals(along * self.lengths[border], owners, len(wanted))[:, wanted]
         likeliest = np.zeros(len(wanted), np.float32)
         np.maximum.at(likeliest, owners, joins)
-        return np.concatenate([self.regions[:, wanted], sums[:-1] / np.maximum(sums[-1], 1), [likeliest[wanted]]])
+        means = sums[:-1] / np.maximum(sums[-1], 1)
+        return np.concatenate([self.regions[:, wanted], means, likeliest[None, wanted]])
 
 
-_BRIGHTNESS = 0
-_UNSIGNED = 15
-_BEYOND = [0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 13, 15, 16, 17, 18, 19, 22, 24, 25]
+def scene_cues(regions: Regions) -> np.ndarray:
+    """How colourful the picture's most striking patches are, and how much of it is not table."""
+    area = regions.sums[AREA]
+    tint = regions.sums[TABLE][TABLE_CUES.index("tint")] / area
+    return np.array([(tint * (area >= _STRIKING_AREA)).max(), tint @ area / area.sum()], np.float32)
 
 
 def cues_of(regions: Regions, scene: np.ndarray) -> Cues:
-    sums, count = regions.sums, regions.count
-    area = sums[AREA]
+    sums, reach, (width, height) = regions.sums, regions.reach, regions.size
+    area, lengths = sums[AREA], regions.border_sums[LENGTH]
     means = sums / area
     look, table = means[LOOK], means[TABLE]
     color = log_color(look[:3])
-    spread = np.sqrt(np.maximum(means[LOOK_SQUARED] - look * look, 0))
-    lengths = regions.border_sums[LENGTH]
-    perimeter = np.bincount(regions.pairs.ravel(), np.concatenate([lengths, lengths]), count).astype(np.float32) + sums[FRAME]
-    form = _form(sums[: PLACE.stop], regions.reach, perimeter, regions.size)
     saturation = np.hypot(color[1], color[2])
-    reach = regions.reach
-    width, height = regions.size
-    margins = np.float32([[width], [height], [width], [height]]) / 2 - reach[:4]
+    spread = np.sqrt(np.maximum(means[LOOK_SQUARED] - look * look, 0))
+    perimeter = sums[FRAME].copy()
+    for side in regions.pairs:
+        perimeter += np.bincount(side, lengths, regions.count)
+
+    first, second = regions.pairs
+    sides = np.where(area[first] > area[second], regions.pairs[::-1], regions.pairs)
+    off_table = np.hypot(table[0], table[1])
+    compared = np.concatenate([color, table[:2], look[:3], [saturation, off_table, perimeter]])
+    smaller, larger = (compared.take(side, axis=1) for side in sides)
+
+    # One call measures both the regions and the unions, since most of its time is overhead.
+    moments = sums[: PLACE.stop]
+    forms = _form(
+        np.hstack([moments, moments.take(first, axis=1) + moments.take(second, axis=1)]),
+        np.hstack([reach, np.maximum(reach.take(first, axis=1), reach.take(second, axis=1))]),
+        np.concatenate([perimeter, smaller[-1] + larger[-1] - 2 * lengths]),
+    )
+    margins = np.array([[width], [height]] * 2, np.float32) / 2 - reach[:4]
     own = np.concatenate(
         [
-            [color[0], saturation, np.log1p(look[3]), np.log1p(spread[0]), np.log1p(spread[1] + spread[2]), np.log1p(spread[3])],
-            table[:1],
-            table[3:],
-            form,
+            [color[0], saturation],
+            np.log1p([look[3], spread[0], spread[1] + spread[2], spread[3]]),
+            table[2:],
+            forms[:, : regions.count],
             [
                 sums[FRAME] / perimeter,
-                (margins < 0.5).sum(axis=0),
+                (margins < 0.5).sum(axis=0, dtype=np.float32),
                 np.log1p(np.maximum(margins.min(axis=0), 0)),
                 np.log(area / (width * height)),
             ],
-            np.broadcast_to(scene[:, None], (len(scene), count)),
-        ],
-        dtype=np.float32,
+            scene[:, None].repeat(regions.count, axis=1),
+        ]
     )
+    borders = _across(smaller, larger, regions.border_sums)
+    return Cues(own, borders, sides, lengths, forms[:, regions.count :])
 
-    first, second = regions.pairs
-    swap = area[first] > area[second]
-    sides = np.where(swap, regions.pairs[::-1], regions.pairs)
-    compared = np.concatenate([color, table[1:3], look[:3], [saturation, np.hypot(table[1], table[2]), perimeter]])
-    a, b = (compared.take(side, axis=1) for side in sides)
-    change = a - b
-    along = regions.border_sums[1:] / lengths
-    strength, _, near, near_tint, far, far_tint, _ = along
-    step = np.abs(change[5:8])
-    borders = np.concatenate(
+
+def _across(a: np.ndarray, b: np.ndarray, border_sums: np.ndarray) -> np.ndarray:
+    """The border's own look, then how its two sides differ. `a` and `b` have `compared`'s rows."""
+    lengths, change = border_sums[LENGTH], a - b
+    strength, faintness, near, near_tint, far, far_tint, crack = border_sums[1:] / lengths
+    step, abrupt = np.abs(change[5:8]), near + near_tint
+    sizes = [strength, near, near_tint, far, far_tint, crack, step[0], step[1] + step[2]]
+    return np.concatenate(
         [
-            np.log1p(along[[0, 2, 3, 4, 5, 6]]),
+            np.log1p(sizes),
             [
-                along[1],
-                (near + near_tint + 0.5) / (far + far_tint + near + near_tint + 2),  # sharpness
-                np.log1p(step[0]),
-                np.log1p(step[1] + step[2]),
+                faintness,
+                (abrupt + 0.5) / (far + far_tint + abrupt + 2),  # a shadow's edge is soft
                 np.sqrt(np.hypot(change[1], change[2])),
                 _turn(a[1:3], b[1:3], a[8], b[8]),  # of hue
                 _turn(a[3:5], b[3:5], a[9], b[9]),  # of hue, with the table as grey
@@ -101,42 +142,25 @@ def cues_of(regions: Regions, scene: np.ndarray) -> Cues:
                 np.log((strength + 1) / (step.max(axis=0) + 1)),
                 change[0],
                 np.log(lengths),
-                lengths / a[10],
-                lengths / b[10],
+                lengths / a[-1],
+                lengths / b[-1],
             ],
         ]
     )
-    moments = sums[: PLACE.stop]
-    unions = _form(
-        moments.take(first, axis=1) + moments.take(second, axis=1),
-        np.maximum(reach.take(first, axis=1), reach.take(second, axis=1)),
-        a[10] + b[10] - 2 * lengths,
-        regions.size,
-    )
-    return Cues(own, borders, sides, lengths, perimeter, unions)
-
-
-def scene_cues(regions: Regions) -> np.ndarray:
-    """How colourful the picture's most striking patches are, and how much of it is not table."""
-    area = regions.sums[AREA]
-    tint = regions.sums[TABLE][3] / area
-    return np.float32([(tint * (area >= 30)).max(), (tint @ area) / area.sum()])
 
 
 def _turn(a: np.ndarray, b: np.ndarray, a_length: np.ndarray, b_length: np.ndarray) -> np.ndarray:
     """The distance between two directions, shrunk for vectors too short to have one."""
-    apart = a / (a_length + 0.04) - b / (b_length + 0.04)
+    apart = a / (a_length + _LEAST_CHROMA) - b / (b_length + _LEAST_CHROMA)
     return np.sqrt(np.hypot(apart[0], apart[1]))
 
 
-def _form(
-    moments: np.ndarray, reach: np.ndarray, perimeter: np.ndarray, size: tuple[int, int]
-) -> np.ndarray:
+def _form(moments: np.ndarray, reach: np.ndarray, perimeter: np.ndarray) -> np.ndarray:
     """Size, thickness, elongation, and three measures of being compact and convex."""
     area = moments[AREA]
     x, y, xx, yy, xy = moments[PLACE] / area
     xx, yy, xy = xx - x * x, yy - y * y, xy - x * y
-    middle, apart = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+    middle, apart = (xx + yy) / 2, np.sqrt((xx - yy) ** 2 / 4 + xy * xy)
     long, short = np.maximum(middle + apart, 1 / 12), np.maximum(middle - apart, 1 / 12)
     width, height = reach[0] + reach[2], reach[1] + reach[3]
     corners = np.maximum(reach[[0, 2, 0, 2]] + reach[[1, 3, 3, 1]] - reach[4:], 0)

@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from sensors._errors import InputError
 from sensors._image import checked_rgb
-from sensors._light import light_gains
+from sensors._light import in_white_light
 from sensors._measure import Cutout, measure
+from sensors._patches import reduced
+from sensors._perceive import named
 from sensors._scene import Scene
 from sensors._setup import Setup, checked_rectangle
 
@@ -38,9 +40,9 @@ def from_detections(
         cutouts = [_from_box(rgb, box, f"box {i}:") for i, box in enumerate(boxes)]
     else:
         raise InputError("from_detections needs masks or boxes")
-    gains = light_gains(rgb, setup.white if setup else None)
-    objects = tuple(measure(cutout, str(i), gains) for i, cutout in enumerate(cutouts))
-    return Scene(objects, (rgb.shape[1], rgb.shape[0]))
+    measured = [measure(cutout) for cutout in cutouts]
+    objects = in_white_light(measured, reduced(rgb), setup.white if setup else None)
+    return Scene(named(objects), (rgb.shape[1], rgb.shape[0]))
 
 
 def _from_mask(rgb: np.ndarray, given: ArrayLike, name: str) -> Cutout:

@@ -5,30 +5,37 @@ import numpy as np
 
 from sensors._errors import InputError
 from sensors._image import checked_rgb
-from sensors._scene import Scene
+from sensors._scene import Rectangle, Scene
+from sensors._setup import Setup
 
 _INK, _PAPER, _REFERENT = (20, 20, 20), (255, 255, 255), (255, 0, 200)
+_IGNORED = (160, 160, 160)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def draw(rgb: np.ndarray, scene: Scene, referent: str | None = None) -> np.ndarray:
-    """A copy of the picture with each object's outline and id, and a ring around the referent."""
+def draw(
+    rgb: np.ndarray, scene: Scene, referent: str | None = None, *, setup: Setup | None = None
+) -> np.ndarray:
+    """A copy of the picture with each object's outline and id, and a ring around the referent.
+
+    With a set-up, its regions to ignore are crossed out.
+    """
     picture = checked_rgb(rgb).copy()
     if referent is not None and all(each.id != referent for each in scene.objects):
         raise InputError(f"the scene has no object {referent!r} to draw as the referent")
     unit = max(1, round(max(picture.shape) / 700))  # line width, so that 12 MP stays legible
     if scene.workspace is not None:
-        x, y, w, h = scene.workspace
-        corners = [(x, y), (x + w - 1, y), (x + w - 1, y + h - 1), (x, y + h - 1)]
-        _outline(picture, np.array(corners), _PAPER, unit)
+        trace(picture, _corners(scene.workspace), _PAPER, unit)
+    for region in setup.ignore if setup else ():
+        trace(picture, _corners(region)[[0, 1, 2, 3, 0, 2, 1, 3]], _IGNORED, unit)
     placed = [(each.id, polygon) for each in scene.objects if (polygon := each.polygon) is not None]
     for name, polygon in placed:
         if len(polygon) == 1:
             polygon = _circle(polygon[0], 4 * unit)
-        _outline(picture, polygon, _PAPER, unit)
+        trace(picture, polygon, _PAPER, unit)
         if name == referent:
             centre, radius = cv2.minEnclosingCircle(polygon)
-            _outline(picture, _circle(np.array(centre), radius + 6 * unit), _REFERENT, 3 * unit)
+            trace(picture, _circle(np.array(centre), radius + 6 * unit), _REFERENT, 3 * unit)
     for name, polygon in placed:
         left, top = polygon.min(axis=0)
         caption(picture, name, (int(left), int(top) - 2 * unit), unit, name == referent)
@@ -49,12 +56,17 @@ def caption(
     )
 
 
+def _corners(rectangle: Rectangle) -> np.ndarray:
+    x, y, w, h = rectangle
+    return np.array([(x, y), (x + w - 1, y), (x + w - 1, y + h - 1), (x, y + h - 1)])
+
+
 def _circle(centre: np.ndarray, radius: float) -> np.ndarray:
     angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     return np.float32(centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1))
 
 
-def _outline(
+def trace(
     picture: np.ndarray, polygon: np.ndarray, color: tuple[int, int, int], width: int
 ) -> None:
     """A line with a dark rim, which shows on any table."""

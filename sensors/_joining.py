@@ -1,4 +1,4 @@
-"""Joining patches into ever larger regions, and picking the regions that are objects."""
+"""Joining patches into ever larger regions."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -47,31 +47,3 @@ def rounds(regions: Regions, judge: Callable[[np.ndarray], np.ndarray]) -> Itera
             joined, parents = regions.joined(chosen)
             yield Round(regions, cues, joins, owners, large & (np.bincount(parents)[parents] > 1))
             regions, owners, cues = joined, parents[owners], None
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """Every region that any round made, with the cues to its being an object."""
-
-    members: np.ndarray  # candidates × patches, True where the patch is part of the candidate
-    cues: np.ndarray
-    reach: np.ndarray  # as in Regions
-
-
-def candidates_of(history: list[Round]) -> Candidates:
-    return Candidates(
-        np.vstack([np.flatnonzero(each.last)[:, None] == each.owners for each in history]),
-        np.hstack([each.cues.for_objects(each.joins, each.last) for each in history]),
-        np.hstack([each.regions.reach[:, each.last] for each in history]),
-    )
-
-
-def pick(members: np.ndarray, scores: np.ndarray, least: float) -> list[int]:
-    """The best candidates that share no patch, best first."""
-    taken = np.zeros(members.shape[1], bool)
-    picked = []
-    for index in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= least)]:
-        if not (taken & members[index]).any():
-            taken |= members[index]
-            picked.append(int(index))
-    return picked

@@ -1,4 +1,4 @@
-"""From a region of the reduced picture to exact silhouettes in the whole one."""
+"""From a region of the reduced picture to an exact silhouette in the whole one."""
 
 import math
 
@@ -12,26 +12,38 @@ _DETAIL_PIXELS = 120 * 120  # an object's window is reduced to about this, which
 _MAX_ZOOM = 3  # and to at most this many times the detail at which the object was found
 _SMALL_HOLE = 0.2  # of the object; a smaller hole is a highlight, a print or a hollow in it
 _DISC = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_CHANNEL_SUM = np.ones(4, np.float32)
+_NO_SUCH_SIDE = 1e6  # added to the squared distance from a side of which no pixel is near
 
 
 def cut_out(
-    rgb: np.ndarray, labels: np.ndarray, members: np.ndarray, bounds: np.ndarray
+    rgb: np.ndarray,
+    corner: tuple[int, int],
+    labels: np.ndarray,
+    members: np.ndarray,
+    bounds: np.ndarray,
 ) -> Cutout:
-    """The object made of these patches, whose left, top, right and bottom are in `bounds`."""
-    scale_y, scale_x = np.divide(rgb.shape[:2], labels.shape)
-    left, top = (max(int(side) - _MARGIN, 0) for side in bounds[:2])
-    coarse = members.view(np.uint8)[labels[top : int(bounds[3]) + _MARGIN, left : int(bounds[2]) + _MARGIN]]
-    coarse = _solid(coarse)
+    """The object made of these patches, whose left, top, right and bottom are in `bounds`.
+
+    `rgb` is the workspace, and `corner` its place in the whole picture.
+    """
+    scale_y, scale_x = rgb.shape[0] / labels.shape[0], rgb.shape[1] / labels.shape[1]
+    left, top, right, bottom = map(int, bounds.tolist())
+    left, top = max(left - _MARGIN, 0), max(top - _MARGIN, 0)
+    around = labels[top : bottom + _MARGIN, left : right + _MARGIN]
+    coarse = _solid(members.view(np.uint8).take(around))
     x, y = round(left * scale_x), round(top * scale_y)
-    window = rgb[y : round((top + len(coarse)) * scale_y), x : round((left + coarse.shape[1]) * scale_x)]
+    right, bottom = left + coarse.shape[1], top + coarse.shape[0]
+    window = rgb[y : round(bottom * scale_y), x : round(right * scale_x)]
     height, width = window.shape[:2]
-    step = max(math.ceil(math.sqrt(height * width / _DETAIL_PIXELS)), math.ceil(scale_x / _MAX_ZOOM))
-    step = min(step, height, width)
+    wanted = max(math.sqrt(height * width / _DETAIL_PIXELS), scale_x / _MAX_ZOOM)
+    step = min(math.ceil(wanted), height, width)
     if step > 1:
         window = cv2.resize(window, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
     rough = cv2.resize(coarse * np.uint8(255), window.shape[1::-1])
     mask = _snapped(window, rough, max(1, round(scale_x / step)))
-    return Cutout(mask, window, (x, y), (width / window.shape[1], height / window.shape[0]))
+    steps = width / window.shape[1], height / window.shape[0]
+    return Cutout(mask, window, (corner[0] + x, corner[1] + y), steps)
 
 
 def _solid(mask: np.ndarray) -> np.ndarray:
@@ -50,24 +62,26 @@ def _solid(mask: np.ndarray) -> np.ndarray:
 
 
 def _snapped(rgb: np.ndarray, rough: np.ndarray, doubt: int) -> np.ndarray:
-    """Give each pixel within `doubt` of the rough edge to the side whose colour nearby is closer."""
+    """Give each pixel within `doubt` of the rough edge to the side of the closer colour nearby."""
     mask = (rough > 127).view(np.uint8)
     inside = cv2.erode(mask, _DISC, iterations=doubt)
-    if not inside.any():
+    if not cv2.countNonZero(inside):
         return (rough >= min(128, rough.max())).view(np.uint8)
+    grown = cv2.dilate(mask, _DISC, iterations=doubt)
     # Whiskers, such as a grid line that runs into a block, vanish with the erosion.
-    near = cv2.dilate(inside, _DISC, iterations=3 * doubt + 1) & cv2.dilate(mask, _DISC, iterations=doubt + 1)
-    band = np.flatnonzero((near ^ inside).view(bool))
+    near = cv2.dilate(inside, _DISC, iterations=3 * doubt + 1) & cv2.dilate(grown, _DISC)
+    band = (near ^ inside).view(bool).ravel().nonzero()[0]
     pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)  # the fourth channel counts the pixels
-    own = pixels.reshape(-1, 4).take(band, axis=0).astype(np.float32)
     window = (6 * doubt + 3,) * 2
-    distances = []
-    for side in (inside, 1 - cv2.dilate(mask, _DISC, iterations=doubt)):
-        sums = cv2.boxFilter(cv2.copyTo(pixels, side), cv2.CV_32S, window, normalize=False)
-        sums = sums.reshape(-1, 4).take(band, axis=0).astype(np.float32)
-        apart = own - sums * (255 / np.maximum(sums[:, 3:], 1))
-        distances.append(np.einsum("ij,ij->i", apart, apart) + 1e6 * (sums[:, 3] == 0))
+    sums = np.empty((2, len(band), 4), np.float32)
+    for index, side in enumerate((inside, grown ^ 1)):
+        summed = cv2.boxFilter(cv2.copyTo(pixels, side), cv2.CV_32S, window, normalize=False)
+        sums[index] = summed.reshape(-1, 4).take(band, axis=0)
+    counts = sums[..., 3].copy()
+    sums *= (255 / np.maximum(counts, 1)).repeat(4).reshape(sums.shape)
+    sums -= pixels.reshape(-1, 4).take(band, axis=0)
+    to_object, to_table = (sums * sums) @ _CHANNEL_SUM + _NO_SUCH_SIDE * (counts == 0)
     # Where the colours say little, the rough edge stands.
-    leaning = (rough.ravel()[band] - np.float32(127.5)) * 2
-    inside.ravel()[band] = distances[0] - leaning < distances[1]
+    leaning = (rough.take(band) - np.float32(127.5)) * 2
+    inside.put(band, to_object - leaning < to_table)
     return _solid(inside)

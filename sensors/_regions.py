@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csc_matrix
 
 from sensors._patches import Patches
-from sensors._table import compare_with_table, log_color
+from sensors._table import compare_with_table
 
 # Rows of Regions.sums. Each is summed over the region's pixels.
 AREA = 0
@@ -79,7 +79,7 @@ def regions_of(patches: Patches) -> Regions:
     border_sums = totals(_border_measures(pixels, before, step), border, pairs.shape[1])
 
     means = sums / sums[AREA]
-    centres = means[PLACE][:2] + [[width / 2], [height / 2]]
+    centres = means[PLACE][:2] + np.array([[width], [height]]) / 2
     table = compare_with_table(pixels, means[LOOK], centres, sums[AREA], sums[FRAME], pairs)
     sums = np.vstack([sums, table * sums[AREA]], dtype=np.float32)
     return Regions((width, height), sums, reach, pairs, border_sums)
@@ -92,7 +92,11 @@ def totals(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
 
 def _membership(groups: np.ndarray, count: int) -> csc_matrix:
     size = len(groups)
-    parts = np.ones(size, np.float32), groups.astype(np.int32, copy=False), np.arange(size + 1, dtype=np.int32)
+    parts = (
+        np.ones(size, np.float32),
+        groups.astype(np.int32, copy=False),
+        np.arange(size + 1, dtype=np.int32),
+    )
     return csc_matrix(parts, shape=(count, size))
 
 

@@ -1,10 +1,13 @@
-"""Weighing cues into a probability, with weights that the project fits on drawn tables."""
+"""Weighing cues into a probability, with weights that the project fits itself."""
 
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
+
+WEIGHTS = "weights/scorers.npz"  # written by `python -m benchmarks.perception_fit`
 
 
 @dataclass(frozen=True)
@@ -16,14 +19,33 @@ class Scorer:
     def __call__(self, cues: np.ndarray) -> np.ndarray:
         """The probability for each column of cues."""
         values = cues
-        for layer in self.layers:
-            values = layer[:, :-1] @ (values if values is cues else np.maximum(values, 0, out=values))
+        for depth, layer in enumerate(self.layers):
+            values = layer[:, :-1] @ (np.maximum(values, 0, out=values) if depth else values)
             values += layer[:, -1:]
         return 0.5 + 0.5 * np.tanh(values[0] / 2)
 
 
+class Scorers(NamedTuple):
+    joining: Scorer  # are the regions on both sides of this border one thing?
+    alone: Scorer  # is this region a whole object?
+    in_context: Scorer  # and is it, given the other likely regions?
+
+    @classmethod
+    def read(cls, file: BinaryIO) -> "Scorers":
+        with np.load(file) as stored:
+            keys = ([key for key in stored.files if key.startswith(name)] for name in cls._fields)
+            return cls(*(Scorer(tuple(stored[key] for key in each)) for each in keys))
+
+    def write(self, file: BinaryIO) -> None:
+        arrays = {
+            f"{name}{depth}": layer
+            for name, scorer in self._asdict().items()
+            for depth, layer in enumerate(scorer.layers)
+        }
+        np.savez(file, **arrays)
+
+
 @cache
-def fitted(name: str) -> Scorer:
-    """The shipped scorer for "joining" or for "objects"."""
-    with (files("sensors") / "weights" / f"{name}.npz").open("rb") as file, np.load(file) as stored:
-        return Scorer(tuple(stored[key] for key in stored.files))
+def shipped() -> Scorers:
+    with (files("sensors") / WEIGHTS).open("rb") as file:
+        return Scorers.read(file)

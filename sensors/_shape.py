@@ -13,6 +13,7 @@ _CONCAVITY_GAIN = 2.5  # does the same for a star's bays
 _CORNERED = 0.25  # the total of the harmonics at which a shape plainly has corners
 _PIXEL_POWER = 0.1  # pixels add this, divided by the area, to each squared harmonic of a disc
 _PIXEL_STEP = 0.4  # pixels; how far a pixelated edge falls inside its convex hull
+_PIXEL_VARIANCE = np.eye(2) / 12  # a pixel is a unit square
 _WAVELET_SIDE = 32  # pixels
 
 
@@ -26,20 +27,19 @@ def shape_descriptor(mask: np.ndarray, contour: np.ndarray) -> tuple[float, ...]
     `concavity` grows with the share of the convex hull that is empty.
     """
     stride = max(1, int(math.sqrt(cv2.countNonZero(mask) / _SAMPLES)))
-    points = np.array(np.nonzero(mask[::stride, ::stride] if stride > 1 else mask), np.float32)
-    count = points.shape[1]
-    points -= points.mean(axis=1, keepdims=True)
-    # A pixel is a unit square, whose own variance is 1/12.
-    _, variances, axes = cv2.eigen(points @ points.T / count + np.eye(2) / 12)
-    u, v = (axes / np.sqrt(variances)).astype(np.float32) @ points
-    z = u + 1j * v
+    points = cv2.findNonZero(mask[::stride, ::stride]).reshape(-1, 2).astype(np.float32)
+    count = len(points)
+    z = points.view(np.complex64).ravel()
+    z -= z.sum() / count
+    _, variances, axes = cv2.eigen(points.T @ points / count + _PIXEL_VARIANCE)
+    z = (points @ (axes / np.sqrt(variances)).T.astype(np.float32)).view(np.complex64).ravel()
     radius = np.abs(z) + 1e-6
-    terms = np.empty((6, count), np.complex64)
-    terms[0], turn = z * z * z, z / radius
-    for order in range(1, 6):
-        np.multiply(terms[order - 1], turn, out=terms[order])
-    harmonics = np.abs(terms.sum(axis=1)) / (radius * radius @ radius)  # orders 3 to 8
-    harmonics = np.sqrt(np.maximum(harmonics**2 - _PIXEL_POWER / count, 0))
+    term, turn, total = z * z * z, z * (1 / radius), float(radius * radius @ radius)
+    harmonics = []
+    for _ in range(3, 9):
+        power = (abs(complex(term.sum())) / total) ** 2
+        harmonics.append(math.sqrt(max(power - _PIXEL_POWER / count, 0)))
+        term *= turn
 
     hull = cv2.convexHull(contour)
     hull_area = cv2.contourArea(hull)
@@ -47,7 +47,7 @@ def shape_descriptor(mask: np.ndarray, contour: np.ndarray) -> tuple[float, ...]
     return (
         1 - math.sqrt(variances[1, 0] / variances[0, 0]),
         math.tanh(math.hypot(*harmonics) / _CORNERED),
-        *(_HARMONIC_GAIN * harmonics[:4]).tolist(),
+        *(_HARMONIC_GAIN * each for each in harmonics[:4]),
         _CONCAVITY_GAIN * max(bays, 0) / max(hull_area, 1),
     )
 

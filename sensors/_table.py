@@ -10,7 +10,14 @@ _TO_RGB = np.float32([[2, 1, 2 / 3], [2, -1, 2 / 3], [2, 0, -4 / 3]])
 _LOG_AXES = np.float32([[1 / 3, 1 / 3, 1 / 3], [0.707, -0.707, 0], [0.408, 0.408, -0.816]])
 _DARK_LEVEL = 20  # added before the logarithm, so that noise in the darks is not a colour
 
-_SAMPLES = 12  # the picture is sampled on a grid of this many points a side
+# The rows that compare_with_table gives. The first three are log colour less the table's.
+TABLE_CUES = (
+    *("redder", "yellower", "lighter", "tint", "contrast", "lighter nearby", "tint nearby"),
+    *("table's saturation", "table's texture", "texture nearby"),
+    *("rare color", "rare tint", "rare color at frame", "rare tint at frame", "enclosure"),
+)
+
+_SAMPLES, _FRAME_SAMPLES = 128, 48  # colours drawn from the whole picture, and from its frame
 _SAME_COLOR = np.float32([[0.2], [0.07], [0.07]])  # log units within which colours are alike
 _SAME_TINT = np.float32([[1.0], [0.05], [0.05]])  # the same for a surface in other light
 _COARSE_SIDE = 32  # the table's local colour is a median over a picture this small,
@@ -32,18 +39,23 @@ def compare_with_table(
     frame: np.ndarray,
     pairs: np.ndarray,
 ) -> np.ndarray:
-    """A column for each patch. Rows 0 to 2 are its log colour less that of the table around it."""
+    """A row for each of TABLE_CUES, and a column for each patch."""
     height, width = pixels.shape[:2]
     colors = log_color(looks[:3])
     coarse = cv2.resize(pixels, (_COARSE_SIDE, _COARSE_SIDE), interpolation=cv2.INTER_NEAREST_EXACT)
     column, row = (centres * [[_COARSE_SIDE / width], [_COARSE_SIDE / height]]).astype(int)
     column, row = column.clip(0, _COARSE_SIDE - 1), row.clip(0, _COARSE_SIDE - 1)
-    wide, narrow = (_median(coarse, side)[row, column].T.astype(np.float32) for side in (_WIDE, _NARROW))
+    wide, narrow = (
+        local_median(coarse, side)[row, column].T.astype(np.float32) for side in (_WIDE, _NARROW)
+    )
     table = log_color(wide[:3])
     from_wide, from_narrow = colors - table, colors - log_color(narrow[:3])
     tint = np.hypot(from_wide[1], from_wide[2])
 
-    everywhere, at_frame = (colors[:, _in_proportion(each, n)] for each, n in ((areas, 128), (frame, 48)))
+    everywhere, at_frame = (
+        colors[:, _in_proportion(each, n)]
+        for each, n in ((areas, _SAMPLES), (frame, _FRAME_SAMPLES))
+    )
     rarity = [
         -np.log(_share_alike(colors / scale, samples / scale) + 0.005) / 3
         for samples in (everywhere, at_frame)
@@ -51,7 +63,7 @@ def compare_with_table(
     ]
     return np.array(
         [
-            *from_wide,
+            *from_wide[[1, 2, 0]],
             np.sqrt(tint),
             np.abs(from_wide[0]),
             from_narrow[0],
@@ -65,7 +77,7 @@ def compare_with_table(
     )
 
 
-def _median(coarse: np.ndarray, side: int) -> np.ndarray:
+def local_median(coarse: np.ndarray, side: int) -> np.ndarray:
     half = side // 2  # mirrored, or a block at the frame would be repeated until it is the table
     padded = cv2.copyMakeBorder(coarse, half, half, half, half, cv2.BORDER_REFLECT)
     return cv2.medianBlur(padded, side)[half:-half, half:-half]
@@ -90,5 +102,7 @@ def _distance_from_frame(colors: np.ndarray, frame: np.ndarray, pairs: np.ndarra
     cost = np.maximum(np.sqrt((change * change).sum(axis=0)) - _FREE_STEP, 1e-4).astype(float)
     count = colors.shape[1]
     starts = np.searchsorted(pairs[0], np.arange(count + 1))
-    graph = csr_matrix((cost, pairs[1].astype(np.int32), starts.astype(np.int32)), shape=(count, count))
+    graph = csr_matrix(
+        (cost, pairs[1].astype(np.int32), starts.astype(np.int32)), shape=(count, count)
+    )
     return dijkstra(graph, directed=False, indices=np.flatnonzero(frame), min_only=True)

@@ -13,18 +13,18 @@ def drawing(rng: np.random.Generator, size: Size) -> tuple[np.ndarray, np.ndarra
     image = np.full((size[1], size[0], 3), paper, np.float32)
     surroundings(rng, image, plain=True)
     numbers = np.zeros(image.shape[:2], np.uint8)
-    inks = [_ink(rng) for _ in range(rng.choice([2, 4, 12]))]
+    inks = [_ink(rng, image[0, 0].copy()) for _ in range(rng.choice([2, 4, 12]))]
     typical, smooth = np.exp(rng.uniform(np.log(4), np.log(min(size) / 4))), rng.random() < 0.5
     for _ in range(rng.integers(1, 13)):
         cover = _shape(rng, np.clip(typical * np.exp(rng.normal(0, 0.4)), 2.5, min(size) / 3))
         cover = cover if smooth else np.round(cover)
         extent = np.array(cover.shape)
         room = np.array(numbers.shape) - extent
-        at = (rng.uniform(-0.1, 1.1, 2).clip(0, 1) * room).astype(int)
+        at = (rng.uniform(-0.2, 1.2, 2).clip(0, 1) * room).astype(int)
         step = np.eye(2, dtype=int)[rng.integers(2)] * (extent + rng.integers(3))
         step *= rng.choice([-1, 1])
         last_ink = None
-        for _ in range(rng.choice([1, 1, 1, 2, 4])):
+        for _ in range(rng.choice([1, 1, 2, 3, 4])):
             window, ink = tuple(map(slice, at, at + extent)), inks[rng.integers(len(inks))]
             if (at < 0).any() or (at > room).any() or numbers[window][cover > 0].any():
                 break
@@ -37,10 +37,12 @@ def drawing(rng: np.random.Generator, size: Size) -> tuple[np.ndarray, np.ndarra
     return (image * 255).round().clip(0, 255).astype(np.uint8), numbers
 
 
-def _ink(rng: np.random.Generator) -> np.ndarray:
+def _ink(rng: np.random.Generator, paper: np.ndarray) -> np.ndarray:
     if rng.random() < 0.3:
         return np.full(3, rng.choice([0, 0, 0, 1, rng.random()]))
-    return rng.choice([0, 0.55, 1], 3) if rng.random() < 0.4 else block_color(rng, vivid=False)
+    return (
+        rng.choice([0, 0.55, 1], 3) if rng.random() < 0.4 else block_color(rng, paper, vivid=False)
+    )
 
 
 def _shape(rng: np.random.Generator, radius: float) -> np.ndarray:

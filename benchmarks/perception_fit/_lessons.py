@@ -1,4 +1,4 @@
-"""Drawn pictures as examples for the two scorers."""
+"""Drawn pictures as examples for the three scorers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.perception_fit._world import random_picture
-from sensors._choosing import candidates_of
+from sensors._choosing import Candidates, candidates_of, shortlist
+from sensors._context import context_cues
 from sensors._joining import rounds
 from sensors._patches import cut_into_patches
 from sensors._regions import Regions, regions_of, totals
 from sensors._scorer import Scorer
 
 _OVERLAP_RANGE = (0.4, 0.9)  # a region's IoU with a block that scores 0, and that scores 1
+_MISSES_A_PICTURE = 150  # a carpet alone yields a thousand candidates that are no block
 _TABLE_SHARE = 0.2  # of the borders within the table, which are many and mostly easy
 
 
@@ -22,7 +24,8 @@ class Lesson:
     overlaps: np.ndarray  # (table, then each block) × patches, in pixels
 
 
-def lesson_of(rgb: np.ndarray, numbers: np.ndarray) -> Lesson:
+def drawn_lesson(seed: int) -> Lesson:
+    rgb, numbers = random_picture(seed)
     patches, things = cut_into_patches(rgb), int(numbers.max()) + 1
     cells = numbers.astype(int) * patches.count + patches.labels
     overlaps = np.bincount(cells.ravel(), minlength=things * patches.count).reshape(things, -1)
@@ -34,10 +37,6 @@ def lesson_of(rgb: np.ndarray, numbers: np.ndarray) -> Lesson:
             if main[block] == main[other] != main[0] and (pair.max(1) > pair.sum(1) / 2).all():
                 overlaps[other], overlaps[block] = pair.sum(axis=0), 0
     return Lesson(regions_of(patches), overlaps.astype(np.float32))
-
-
-def drawn_lesson(seed: int) -> Lesson:
-    return lesson_of(*random_picture(seed))
 
 
 def joining_examples(
@@ -56,22 +55,40 @@ def joining_examples(
             chance = np.minimum(np.sqrt(overlaps.sum(axis=0)[each.cues.sides[0]]) / 25, 1)
             chance *= np.where(first + second == 0, _TABLE_SHARE, 1)
             kept = rng.random(len(first)) < chance
-            cues.append(each.cues.for_joining()[:, kept].T.astype(np.float16))
+            cues.append(each.cues.for_joining()[:, kept].T)
             truths.append((first == second)[kept])
     return np.vstack(cues), np.concatenate(truths)
 
 
 def object_examples(
-    lessons: Iterable[Lesson], judge: Scorer, alone: Scorer | None = None
+    lessons: Iterable[Lesson], judge: Scorer, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Every candidate, and how well it matches a block."""
+    """The candidates, and how well each matches a block."""
     cues, truths = [], []
-    low, high = _OVERLAP_RANGE
     for lesson in lessons:
-        candidates = candidates_of(list(rounds(lesson.regions, judge)), alone)
-        shared = lesson.overlaps @ candidates.members.T
-        union = shared.sum(axis=0) + lesson.overlaps.sum(axis=1, keepdims=True) - shared
-        overlap = (shared / union)[1:].max(axis=0, initial=0)
-        cues.append(candidates.cues.T.astype(np.float16))
-        truths.append(np.clip((overlap - low) / (high - low), 0, 1))
+        candidates = candidates_of(list(rounds(lesson.regions, judge)))
+        truth = _match(lesson, candidates)
+        kept = (truth > 0) | (rng.random(len(truth)) * len(truth) < _MISSES_A_PICTURE)
+        cues.append(candidates.cues.T[kept])
+        truths.append(truth[kept])
     return np.vstack(cues), np.concatenate(truths)
+
+
+def context_examples(
+    lessons: Iterable[Lesson], judge: Scorer, alone: Scorer
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for the shortlist, with the cues of the second look."""
+    cues, truths = [], []
+    for lesson in lessons:
+        history = list(rounds(lesson.regions, judge))
+        candidates, scores = shortlist(candidates_of(history), alone)
+        if len(scores):
+            cues.append(context_cues(history[0], candidates, scores).T)
+            truths.append(_match(lesson, candidates))
+    return np.vstack(cues), np.concatenate(truths)
+
+
+def _match(lesson: Lesson, candidates: Candidates) -> np.ndarray:
+    shared = lesson.overlaps @ candidates.members.T
+    union = shared.sum(axis=0) + lesson.overlaps.sum(axis=1, keepdims=True) - shared
+    return np.interp((shared / union)[1:].max(axis=0, initial=0), _OVERLAP_RANGE, (0, 1))

@@ -12,8 +12,9 @@ PENTOMINOES = {
     "X": ".#./###/.#.", "Y": "####/.#..", "Z": "##./.#./.##",
 }  # fmt: skip
 KINDS = {
-    "cube": 0.3, "bar": 0.19, "plank": 0.04, "sphere": 0.11, "cone": 0.08, "cylinder": 0.08,
+    "cube": 0.28, "bar": 0.18, "plank": 0.04, "sphere": 0.1, "cone": 0.07, "cylinder": 0.08,
     "wedge": 0.05, "hexagon": 0.03, "star": 0.04, "pentomino": 0.07, "ring": 0.01,
+    "lump": 0.03, "arch": 0.02,
 }  # fmt: skip
 
 
@@ -46,6 +47,12 @@ def footprint(kind: str, rng: np.random.Generator) -> tuple[np.ndarray, float]:
         contour = cv2.findContours(large, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0]
         corners = np.round(cv2.approxPolyDP(contour, 5, True)[:, 0] / 50)
         return (corners - corners.mean(axis=0)) * 0.85, 0.6
+    if kind == "lump":  # a pebble, a heart or a toy
+        waves = np.outer([2, 3, 4], np.arange(24) * np.pi / 12) + rng.uniform(0, 7, (3, 1))
+        return ring_of(24, tuple(1.1 + rng.uniform(0, 0.2, 3) @ np.cos(waves))), 0.9
+    if kind == "arch":  # from a half disc to a bridge
+        half = ring_of(24)[:13] * 1.4
+        return np.vstack([half, half[::-1] * rng.uniform(0.05, 0.55)]) + np.array([0.7, 0]), 0.9
     return {
         "cube": (square * 0.85, 1.7),
         "bar": (square * (rng.uniform(1.1, 1.8), 0.65), rng.uniform(0.4, 1.3)),
@@ -149,8 +156,10 @@ def _decorate(
             fill(shine, at + stud * 0.3 + stud[0] * 0.6, style.gloss)
     elif style.detail == "holes":
         centre = np.argwhere(inside).mean(axis=0)[::-1]
-        hole = ring_of(20) * np.sqrt(inside.sum()) * rng.uniform(0.15, 0.3)
+        hole = ring_of(20) * np.sqrt(inside.sum()) * rng.uniform(0.15, 0.33)
         fill(shade, centre + hole, rng.uniform(0.2, 0.6))
+        if rng.random() < 0.5:  # the table shows through
+            fill(shade, centre + hole * 0.6 + hole[rng.integers(20)] * 0.35, 0)
         fill(shine, centre + hole * 0.5 + hole[rng.integers(20)] * 0.3, rng.uniform(-0.5, 0.7))
     elif style.detail == "print":
         strokes = (centre + rng.uniform(-0.28, 0.28, (4, 2)) * size).astype(np.int32)

@@ -40,7 +40,10 @@ def table_color(rng: np.random.Generator) -> np.ndarray:
     return _color(rng, *(white, grey, dark, wood, dyed)[kind])
 
 
-def block_color(rng: np.random.Generator, vivid: bool) -> np.ndarray:
+def block_color(rng: np.random.Generator, table: np.ndarray, vivid: bool) -> np.ndarray:
+    if not vivid and rng.random() < 0.13:  # the table's own tint, as a shadow or glare has
+        lighter = rng.uniform(1.25, 3) if rng.random() > table.max() else rng.uniform(0.2, 0.8)
+        return table * np.float32(min(lighter, 1 / max(table.max(), 0.01)))
     hue = rng.choice([0, 0, 0.07, 0.14, 0.15, 0.33, 0.4, 0.58, 0.64, 0.78, rng.random()])
     hues, any_hue = (hue - 0.025, hue + 0.025), (0, 1)
     bright, dull = (hues, (0.6, 1), (0.55, 1)), (hues, (0.4, 0.9), (0.18, 0.55))
@@ -127,8 +130,8 @@ def surroundings(rng: np.random.Generator, image: np.ndarray, plain: bool) -> No
     if rng.random() < (0.1 if plain else 0.3):  # the table or mat ends within the picture
         inward = np.sign(frame.mean(axis=0) - frame) * size
         lay([frame + inward * rng.uniform(-0.08, 0.2, (4, 2))], other_surface(), outside=True)
-    if rng.random() < (0.15 if plain else 0.05):  # strips across the whole picture
-        axis, strips = int(rng.random() < 0.3), []
+    if rng.random() < (0.25 if plain else 0.05):  # strips across the whole picture
+        axis, strips = int(size[0] < 2 * size[1] and rng.random() < 0.4), []
         for start in rng.uniform(0, 0.9, rng.integers(1, 3)):
             strip = frame.astype(float)
             strip[:, axis] = strip[:, axis] * rng.uniform(0.02, 0.2) + start * size[axis]

@@ -9,15 +9,13 @@ from sensors._scorer import Scorer
 _BATCH = 512
 _RATE = 4e-3
 _DECAY = 0.03  # of the weights, in each unit of learning rate
-_JITTER = 0.12  # noise on each cue, in its own spread; real photos differ from drawn ones
+_JITTER = 0.22  # noise on each cue, in its own spread; real photos differ from drawn ones
 
 
-def fit_scorer(
-    cues: np.ndarray, truth: np.ndarray, hidden: tuple[int, ...], steps: int, seed: int = 0
-) -> Scorer:
+def fit_scorer(cues: np.ndarray, truth: np.ndarray, hidden: tuple[int, ...], steps: int) -> Scorer:
     """Minimise the cross-entropy. `cues` has a row for each example and `truth` is from 0 to 1."""
-    rng = np.random.default_rng(seed)
-    sample = cues[:: 1 + len(cues) // 50_000].astype(np.float32)
+    rng, cues = np.random.default_rng(0), np.ascontiguousarray(cues)
+    sample = cues[:: 1 + len(cues) // 50_000]
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
     layers = [
         rng.standard_normal((inputs + 1, outputs), np.float32) / (inputs + 1) ** 0.5
@@ -27,10 +25,12 @@ def fit_scorer(
     jitter = rng.standard_normal((64 * _BATCH, cues.shape[1]), np.float32) * _JITTER
     for step in range(steps):
         batch, at = rng.integers(len(cues), size=_BATCH), rng.integers(len(jitter) - _BATCH)
-        inputs = (cues[batch].astype(np.float32) - mean) / spread + jitter[at : at + _BATCH]
+        inputs = (cues.take(batch, axis=0) - mean) / spread + jitter[at : at + _BATCH]
         rate = _RATE * min((step + 1) / 200, 1 - step / steps)
         gradients = _gradients(layers, inputs, truth[batch])
-        for layer, gradient, momentum, power in zip(layers, gradients, momenta, powers, strict=True):
+        for layer, gradient, momentum, power in zip(
+            layers, gradients, momenta, powers, strict=True
+        ):
             momentum += 0.1 * (gradient - momentum)
             power += 0.01 * (gradient * gradient + 1e-16 - power)
             layer -= rate * (momentum / np.sqrt(power) + _DECAY * layer)

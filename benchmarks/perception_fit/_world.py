@@ -25,9 +25,9 @@ def random_picture(seed: int) -> tuple[np.ndarray, np.ndarray]:
     """An RGB picture, and an image of block numbers in which 0 is no block."""
     rng = np.random.default_rng(seed)
     size = _SIZES[rng.integers(len(_SIZES))]
-    if rng.random() < 0.1:
+    if rng.random() < 0.12:
         return drawing(rng, size)
-    plain = rng.random() < 0.22  # a simple rendering, not a photograph
+    plain = rng.random() < 0.26  # a simple rendering, not a photograph
     style = _style(rng, plain)
     color = table_color(rng)
     image = np.full((size[1], size[0], 3), color) if plain else surface(rng, size, color)
@@ -50,11 +50,15 @@ def _style(rng: np.random.Generator, plain: bool) -> Style:
         ambient=rng.uniform(0.3, 0.9),
         gloss=rng.choice([0, rng.uniform(0.2, 1)]),
     )
+    if not plain and rng.random() < 0.06:  # tiles, or blocks seen from straight above
+        return replace(style, tilt=0, flat=True)
     if not plain:
-        return replace(style, detail=rng.choice(["", "", "", "studs", "studs", "holes", "print", "grain"]))
+        return replace(
+            style, detail=rng.choice(["", "", "", "studs", "studs", "holes", "print", "grain"])
+        )
     if rng.random() < 0.4:
         return replace(style, tilt=0, ambient=1, flat=True, gloss=0, inked=rng.random() < 0.1)
-    return replace(style, inked=True, ambient=1, gloss=0) if rng.random() < 0.2 else style
+    return replace(style, inked=True, ambient=1, gloss=0) if rng.random() < 0.3 else style
 
 
 Block = tuple[str, np.ndarray, np.ndarray, float]  # kind, footprint, rise, height in pixels
@@ -67,6 +71,7 @@ def _arrange(rng: np.random.Generator, size: Size, style: Style) -> list[Block]:
     count = int(min(room + 1, rng.choice([0, 1, 2, 3, 3, 4, 5, 6, 8, 10, 12, 16, 30])))
     kinds = rng.choice(list(KINDS), rng.choice([1, 3, 30]), p=list(KINDS.values()))
     crowding, variety = rng.choice([0, 0, 0.3, 0.7]), rng.choice([0.03, 0.2, 0.3, 0.5])
+    crowding = max(crowding, 0.5 * style.inked)  # there the outline must part them
     aligned, lean = rng.random() < 0.35, 0 if style.flat else rng.uniform(0, 0.7)
     placed: list[tuple[np.ndarray, float]] = []
     blocks = []
@@ -81,14 +86,16 @@ def _arrange(rng: np.random.Generator, size: Size, style: Style) -> list[Block]:
         reach = np.abs(base).mean() * 1.35
         at = rng.uniform(0.04, 0.96, 2) * size if rng.random() < 0.3 else None
         at = rng.uniform(0.14, 0.86, 2) * size if at is None else at
-        if rng.random() < 0.08:  # at the frame, or cut by it
-            axis, inset = rng.integers(2), reach * rng.uniform(0.5, 1.3)
+        if rng.random() < 0.12:  # at the frame, or cut by it
+            axis, inset = rng.integers(2), reach * rng.uniform(0.6, 1.5)
             at[axis] = rng.choice([inset, size[axis] - inset])
         if placed and rng.random() < crowding:
             other, other_reach = placed[rng.integers(len(placed))]
             way = ring_of(4 if aligned else 24)[rng.integers(4 if aligned else 24)]
             at = other + way * (reach + other_reach) * rng.uniform(0.88, 1.15)
-        crowded = any(np.hypot(*(at - p)) < (reach + r) * (0.87 if crowding else 1.5) for p, r in placed)
+        crowded = any(
+            np.hypot(*(at - p)) < (reach + r) * (0.87 if crowding else 1.5) for p, r in placed
+        )
         if crowded or (at < reach / 2).any() or (at > np.subtract(size, reach / 2)).any():
             continue
         placed.append((at, reach))
@@ -112,7 +119,7 @@ def _cast_shadows(
         for step in np.linspace(0.3 if kind == "sphere" else 0, 0.7 if kind == "sphere" else 1, 12):
             taper = 1.05 - step * (kind == "cone")
             fill(shadow, centre + (base - centre) * taper + way * height * step, 1)
-    softness = np.mean([block[3] for block in blocks] or [0]) * rng.choice([0.01, 0.05, 0.1, 0.2])
+    softness = np.mean([block[3] for block in blocks] or [0]) * rng.choice([0.01, 0.03, 0.06, 0.15])
     left = np.full(3, rng.uniform(0.4 if plain else 0.17, 0.9))
     if not plain:  # what light remains is bluer or warmer, and has bounced off the table
         warmth, table = rng.normal(0, 0.12), image[len(image) // 2].mean(axis=0) + 0.05
@@ -125,8 +132,8 @@ def _paint_blocks(
 ) -> np.ndarray:
     numbers = np.zeros(image.shape[:2], np.uint8)
     vivid, table = rng.random() < 0.35, np.median(image[::16, ::16], axis=(0, 1))
-    palette = [block_color(rng, vivid) for _ in range(40)]
-    palette = [each for each in palette if np.abs(each - table).max() > 0.14]
+    palette = [block_color(rng, table, vivid) for _ in range(40)]
+    palette = [each for each in palette if np.abs(each - table).max() > 0.12]
     palette = palette[: rng.choice([2, 4, 6, 30, 30])]
     bounce = 0 if plain else rng.uniform(0, 0.3)  # shaded faces take on the table's colour
     mirror = 0 if plain else rng.choice([0, 0, 0, rng.uniform(0.05, 0.3)])
@@ -142,10 +149,13 @@ def _paint_blocks(
         image += blurred(glow, softness) - image * blurred(share, softness)[..., None]
     for number, ((kind, base, rise, _), color) in enumerate(zip(blocks, colors, strict=True), 1):
         (x, y), *layers = paint(kind, base, rise, style, rng)
-        window = np.s_[max(y, 0) : max(y + len(layers[0]), 0), max(x, 0) : max(x + layers[0].shape[1], 0)]
+        window = np.s_[
+            max(y, 0) : max(y + len(layers[0]), 0), max(x, 0) : max(x + layers[0].shape[1], 0)
+        ]
         view = image[window]
         cover, shade, shine = (
-            each[max(-y, 0) :, max(-x, 0) :][: view.shape[0], : view.shape[1], None] for each in layers
+            each[max(-y, 0) :, max(-x, 0) :][: view.shape[0], : view.shape[1], None]
+            for each in layers
         )
         if not plain:  # little light reaches the crack under and between blocks
             view *= 1 - np.atleast_3d(blurred(cover, 1.0)) * rng.uniform(0, 0.6) if view.size else 1
@@ -172,19 +182,21 @@ def _light(rng: np.random.Generator, image: np.ndarray, plain: bool) -> None:
             outline = ring_of(rng.choice([4, 16])) @ rng.normal(0, 28, (2, 2))
             fill(glare, rng.random(2) * size + outline, rng.uniform(0.15, 0.7))
         glare *= 1 + 0.2 * noise(rng, size, 30)
-        blend(image, np.float32(1), blurred(glare, rng.uniform(1.3, 4) ** 2))
+        blend(image, np.float32(1), blurred(glare, rng.uniform(1.1, 4) ** 2))
 
 
 def _camera(rng: np.random.Generator, image: np.ndarray, plain: bool) -> np.ndarray:
     size = image.shape[1], image.shape[0]
     if not plain:
-        warmth = rng.choice([0.03, 0.2]) * rng.normal(0.4, 1)
+        warmth = rng.choice([0.03, 0.12, 0.25]) * rng.normal(0.3, 1)
         cast = np.exp([warmth, rng.normal(0, 0.04), -warmth])
         exposure = rng.uniform(0.6, 1.3) / max(np.percentile(image[::8, ::8], 98), 0.4)
-        vividness = rng.uniform(0.65, 1.25) * (rng.random() > 0.06)
+        vividness = rng.uniform(0.65, 1.25) * (rng.random() > 0.08)
         mixing = (vividness * np.eye(3) + (1 - vividness) / 3) * cast / cast.max() * exposure
         image = blurred(cv2.transform(image, mixing), rng.choice([0.3, 0.5, 0.7, 1.2]))
-        image = cv2.pow(image.clip(1e-4, 1), rng.uniform(0.75, 1.45)) + np.float32(rng.random() / 20)
+        image = cv2.pow(image.clip(1e-4, 1), rng.uniform(0.75, 1.45)) + np.float32(
+            rng.random() / 20
+        )
         if rng.random() < 0.35:  # video carries colour at a lower resolution than brightness
             grey = cv2.transform(image, np.full((3, 3), 1 / 3))
             image = grey + blurred(image - grey, rng.uniform(0.7, 2))
