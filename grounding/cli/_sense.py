@@ -1,17 +1,13 @@
 """`grounding sense`: the objects in pictures."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from grounding._errors import InputError
-from grounding._files import replacing
-from grounding.cli._options import Json, SetupFile, Workspace, load_setup, parse_rectangle
+from grounding.cli._options import Json, SetupFile, Workspace, load_setup
 from grounding.cli._output import print_json, print_table, say
-
-if TYPE_CHECKING:
-    import numpy as np
+from grounding.cli._pictures import check_outputs, perceive_file, save_picture
 
 
 def sense(
@@ -36,19 +32,15 @@ def sense(
     import sensors
     from grounding._sensing import sensed
 
-    fixed, area = load_setup(setup), parse_rectangle(workspace)
     drawings, stages = (_numbered(path, len(images)) for path in (draw, debug))
-    _check_outputs([*drawings, *stages], images)
+    check_outputs([*drawings, *stages], images)
+    fixed = load_setup(setup)
     for index, image in enumerate(images):
-        rgb = sensors.read_image(image)
-        try:
-            scene = sensors.perceive(rgb, fixed, workspace=area)
-        except sensors.InputError as error:
-            raise InputError(f"{image}: {error}") from error
+        rgb, scene = perceive_file(image, setup, workspace)
         if drawings:
-            _save(drawings[index], sensors.draw(rgb, scene))
+            save_picture(drawings[index], sensors.draw(rgb, scene, setup=fixed))
         if stages:
-            _save(stages[index], sensors.draw_stages(rgb, fixed, workspace=area))
+            save_picture(stages[index], sensors.draw_stages(rgb, fixed, workspace=scene.workspace))
         result = {"image": str(image), **sensed(scene)}
         if as_json:
             print_json(result)
@@ -59,24 +51,7 @@ def sense(
 def _numbered(path: Path | None, count: int) -> list[Path]:
     if path is None:
         return []
-    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"):
-        raise InputError(f"{path}: a picture's name must end in .png, .jpg, .webp, .tif or .bmp")
     return [path] if count == 1 else [path.with_stem(f"{path.stem}-{i + 1}") for i in range(count)]
-
-
-def _check_outputs(outputs: list[Path], images: list[Path]) -> None:
-    taken = {image.resolve() for image in images}
-    for path in outputs:
-        if path.resolve() in taken:
-            raise InputError(f"{path}: would overwrite an input or another output; rename it")
-        taken.add(path.resolve())
-
-
-def _save(path: Path, rgb: "np.ndarray") -> None:
-    from PIL import Image
-
-    with replacing(path) as draft:
-        Image.fromarray(rgb).save(draft)
 
 
 def _print_objects(result: dict[str, Any]) -> None:
