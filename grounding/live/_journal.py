@@ -27,7 +27,8 @@ class Journal:
 
     def __init__(self, recording: Recording | None, *, blank: bool = False) -> None:
         self.recording = recording
-        self.blank = blank  # store nothing of what lies outside the workspace
+        # Store nothing of what lies outside the workspace. A restart must not undo that unnoticed.
+        self.blank = blank or (recording is not None and _ends_blanked(recording))
         self.problem: str | None = None  # why the last write failed, if it did
         self.writer = None if recording is None else recording.writer()
         self._numbers = count(1)
@@ -100,7 +101,7 @@ class Journal:
             rgb = _blanked(rgb, setup)
             if setup.empty_table is not None:
                 setup = replace(setup, empty_table=_blanked(setup.empty_table, setup))
-        fields: dict[str, Any] = {"image": rgb, "time": self.time}
+        fields: dict[str, Any] = {"image": rgb, "time": self.time, "blanked": self.blank or None}
         if sight.frame is not None:
             fields["time"] = round(self.time - sight.frame.age, 3)
             fields["source_time"] = round(sight.frame.time, 3)
@@ -125,6 +126,11 @@ def saved(stored: Lexicon | Setup) -> bytes:
         path = Path(folder) / "saved.json"
         stored.save(path)
         return path.read_bytes()
+
+
+def _ends_blanked(recording: Recording) -> bool:
+    last = next(reversed(recording.scenes.values()), None)
+    return last is not None and bool((last.model_extra or {}).get("blanked"))
 
 
 def _blanked(rgb: np.ndarray, setup: Setup) -> np.ndarray:

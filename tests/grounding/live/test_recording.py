@@ -171,6 +171,8 @@ def test_blanking_stores_no_pixel_from_outside_the_workspace(twins, tmp_path):
         answers = [post(client, "utterances", text="the red cube")]
         post(client, "setup", empty_table=True)
         answers.append(post(client, "utterances", text="the red cube"))
+    with serving(twins, record=tmp_path) as client:  # continued, and not told again
+        answers.append(post(client, "utterances", text="the red cube"))
     assert picks(answers[0], LEFT)
     assert replayed(tmp_path) == list(map(gist, answers))
     pictures = [read_image(path) for path in tmp_path.glob("frames/*")]
@@ -178,7 +180,7 @@ def test_blanking_stores_no_pixel_from_outside_the_workspace(twins, tmp_path):
     pictures += [table for table in tables if table is not None]
     expected = np.zeros((480, 640, 3), np.uint8)
     expected[50:350, 40:420] = read_image(twins / "0.png")[50:350, 40:420]
-    assert len(pictures) == 3
+    assert len(pictures) == 4
     assert all(np.array_equal(picture, expected) for picture in pictures)
 
 
