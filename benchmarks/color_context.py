@@ -49,7 +49,11 @@ def main() -> None:
         if (speaker, text) in said:
             repeated.append(
                 [
-                    (m.applicability(text, target), m.applicability(text, others).mean(), credit(m, text, target, others))
+                    (
+                        m.applicability(text, target),
+                        m.applicability(text, others).mean(),
+                        credit(m, text, target, others),
+                    )
                     for m in (model, adapted[speaker])
                 ]
             )
@@ -57,7 +61,10 @@ def main() -> None:
         adapted[speaker] = adapted[speaker].heard(text, target)
     print(f"{len(repeated):,} descriptions that the same speaker had used before:")
     for name, row in zip(("shipped", "after heard"), np.mean(repeated, axis=0), strict=True):
-        print(f"  {name}: true of the target {row[0]:.2f}, of the others {row[1]:.2f}; target first {row[2]:.1%}")
+        print(
+            f"  {name}: true of the target {row[0]:.2f}, of the others {row[1]:.2f}; "
+            f"target first {row[2]:.1%}"
+        )
 
 
 if __name__ == "__main__":

@@ -25,7 +25,10 @@ def main() -> None:
     rows = lux.evaluate(models, SURVEY, train=SURVEY)
     rows |= {f"{name}, published": scores for name, scores in PUBLISHED.items()}
     responses = read_responses(SURVEY, "test")
-    print(f"{'model':22} top 1  top 5  top 10  -LL joint  -LL labels       AIC  perplexity  parameters  true")
+    print(
+        f"{'model':22} top 1  top 5  top 10  -LL joint  -LL labels       AIC"
+        "  perplexity  parameters  true"
+    )
     for name, s in rows.items():
         true = f"{truthfulness(models[name], responses):6.2f}" if name in models else ""
         print(

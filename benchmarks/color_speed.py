@@ -32,7 +32,8 @@ def direct_posterior(model: lux.ColorModel, rgb: np.ndarray) -> np.ndarray:
             places = (places - boxes.hue_start) % 360 + boxes.hue_start
         lower, upper = boxes.edges[:, dimension].T
         shapes, scales = (
-            np.where(places < lower, *sides[:, dimension].T) for sides in (boxes.shapes, boxes.scales)
+            np.where(places < lower, *sides[:, dimension].T)
+            for sides in (boxes.shapes, boxes.scales)
         )
         weights *= gammaincc(shapes, np.maximum(lower - places, places - upper).clip(0) / scales)
     weights = (weights + model._parameters.floor) * model.availability
@@ -56,7 +57,9 @@ def main() -> None:
         direct += seconds
         difference = max(difference, np.abs(expected - posterior[start : start + BLOCK]).max())
     print(f"Posterior of {COLORS:,} colours, in processor time. SciPy directly: {direct:.1f} s")
-    print(f"  first call, which builds the tables: {first:.2f} s ({direct / first:.0f} times faster)")
+    print(
+        f"  first call, which builds the tables: {first:.2f} s ({direct / first:.0f} times faster)"
+    )
     print(f"  later calls: {later:.2f} s ({direct / later:.0f} times faster)")
     print(f"  largest difference: {difference:.1e}")
     del posterior
@@ -67,7 +70,7 @@ def main() -> None:
         size = lux.ColorModel(model._parameters).posterior(rgb[:count]).nbytes
         extra = tracemalloc.get_traced_memory()[1] - size
         tracemalloc.stop()
-        print(f"Peak memory beyond the result, tables included, {count:,} colours: {extra / 1e6:.0f} MB")
+        print(f"Memory beyond the result, with tables, {count:,} colours: {extra / 1e6:.0f} MB")
 
     for name in ("lux", "paper", "best"):
         command = [sys.executable, "-c", LOAD.format(name)]

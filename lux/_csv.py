@@ -104,7 +104,7 @@ def _read_rows(lines: Iterable[str], layout: _Layout, path: Path) -> Responses:
         for row in rows:
             if cells := _cells(row):
                 if not needed <= len(cells) <= layout.width:
-                    raise ValueError(f"has {len(cells)} values, and {layout.width} were expected")
+                    raise ValueError(f"expected {layout.width} values, not {len(cells)}")
                 label = cells[layout.label]
                 if rows.line_num + layout.skipped > line and layout.delimiter in label:
                     raise ValueError("a quotation mark is not closed")

@@ -17,7 +17,14 @@ _CHROMATIC = {
     "blue": [(0, 0, 255), (20, 70, 190)],
     "purple": [(128, 0, 128)],
 }
-_NEUTRAL = {"black": [0, 10], "grey": [40, 60], "white": [95, 100]}  # values in percent, any hue
+_NEUTRAL = {  # values in percent, at any hue
+    "black": [0, 10],
+    "dark grey": [20, 30],
+    "grey": [40, 60],
+    "silver": [70, 80],
+    "light grey": [75, 85],
+    "white": [95, 100],
+}
 _WEIGHT = 0.25  # of a word's focal colours together, as a share of its responses
 _NEUTRAL_WEIGHT = 2.0  # more, because it is spread round the hue circle
 _CAST = 2.0  # percent of saturation that a neutral colour may have

@@ -78,7 +78,11 @@ def starting_edges(responses: Responses) -> tuple[np.ndarray, np.ndarray]:
 
 
 def availability_of(boxes: Boxes, responses: Responses) -> np.ndarray:
-    """The paper's α: a label's count over the number of responses of which it is true."""
+    """The paper's α: a label's count over the number of responses of which it is true.
+
+    A box that is too small gives more than 1. All are then scaled alike, which leaves the
+    speaker as the formula has it.
+    """
     tables = [_Curves(boxes, dimension).values for dimension in range(3)]
     shown = np.bincount(responses.cells(_GRID), minlength=np.prod(_GRID)).astype(np.float32)
     true = (
@@ -86,11 +90,12 @@ def availability_of(boxes: Boxes, responses: Responses) -> np.ndarray:
         .by_label(shown.reshape(_GRID[0], -1))
         .sum(axis=0)
     )
-    return responses.counts / np.maximum(true, responses.counts)
+    availability = responses.counts / np.maximum(true, 1)
+    return availability / max(availability.max(), 1)
 
 
 class TrainingLoss:
-    """The loss of binned responses, in nats: the speaker's likelihood, and the small terms above."""
+    """The loss of binned responses, in nats: the speaker's likelihood and the terms above."""
 
     def __init__(self, responses: Responses) -> None:
         count, cells = len(responses.labels), responses.cells(_GRID)
@@ -137,7 +142,9 @@ class TrainingLoss:
         said, doubted = true + _FLOOR, true + _DOUBTFUL
         self._all.attract(pulls, true * (self._said / said + self._truths / doubted))
         loss = (
-            (self._shown * ((1 - _BALANCE) * np.log(normaliser) + _BALANCE * normaliser)).sum(dtype=float)
+            (self._shown * ((1 - _BALANCE) * np.log(normaliser) + _BALANCE * normaliser)).sum(
+                dtype=float
+            )
             - (self._said * np.log(said) + self._truths * np.log(doubted)).sum(dtype=float)
             - self._counts @ np.log(availability)
         )

@@ -19,7 +19,7 @@ from lux._tables import CurveTables
 from lux._vocabulary import Phrase, Vocabulary
 
 _BLOCK = 4096  # colours converted at a time, which bounds memory
-_ROWS = 64  # colours whose rows of applicabilities stay in the processor's cache together
+_ROWS = 128  # colours whose rows of applicabilities stay in the processor's cache together
 # The power of availability in choosing a description. At 1 a common word wins even where it
 # barely distinguishes; at 0 the choice is as likely "hospital green" as "green".
 _PLAINNESS = 0.2

@@ -87,7 +87,8 @@ def read_parameters(path: Path) -> Parameters:
     except (ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: not a colour model, or a damaged one: {error}") from error
     raise InputError(
-        f"{path}: has format {version}, and this release reads up to {FORMAT}; upgrade lux-grounding"
+        f"{path}: has format {version}, and this release reads up to {FORMAT}; "
+        "upgrade lux-grounding"
     )
 
 

@@ -82,7 +82,7 @@ def _draw_curves(axes: "Axes", box: Boxes, dimension: int, shares: np.ndarray | 
             linewidth=0,
             label=f"{name} threshold's density, scaled",
         )
-    axes.set_ylim(0, 1.25)
+    axes.set_ylim(bottom=0, top=max(axes.get_ylim()[1], 1.05))
     _label_x(axes, places, dimension)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -46,52 +47,56 @@ def read_release_parameters(path: Path) -> Parameters:
         return (_from_xml if path.suffix.lower() == ".xml" else _from_json)(path)
     except KeyError as error:
         raise InputError(f"{path}: not the release's parameters: {error} is missing") from error
-    except (ValueError, TypeError, RecursionError, ElementTree.ParseError) as error:
+    except (ValueError, TypeError, AttributeError, ElementTree.ParseError) as error:
         raise InputError(f"{path}: not the release's parameters: {error}") from error
 
 
 def _from_json(path: Path) -> Parameters:
     components = json.loads(path.read_text(encoding="utf-8-sig"))["components"]
     entries = [{"name": component["name"], **component["parameters"]} for component in components]
-    return _assemble(entries, _table([entry["parameters"] for entry in entries]))
+    return _assemble(entries, [_box(entry["name"], entry["parameters"]) for entry in entries])
 
 
 def _from_xml(path: Path) -> Parameters:
     labels = ElementTree.parse(path).findall("label")
-    means, spreads = (
-        _table(
-            [
-                [
-                    {e.tag: e.attrib[kind] for e in label.iterfind(f"{name}/*")}
-                    for name in DIMENSIONS
-                ]
-                for label in labels
-            ]
-        )
-        for kind in ("value", "stdev")
-    )
-    return _assemble([label.attrib for label in labels], means, spreads)
+
+    def box(label: ElementTree.Element, kind: str) -> np.ndarray:
+        dimensions = [{e.tag: e.attrib[kind] for e in label.iterfind(f"{d}/*")} for d in DIMENSIONS]
+        return _box(label.attrib["name"], dimensions)
+
+    means, spreads = ([box(label, kind) for label in labels] for kind in ("value", "stdev"))
+    return _assemble([label.attrib for label in labels], means, np.array(spreads))
 
 
-def _table(labels: list[list[dict[str, Any]]]) -> np.ndarray:
-    """K×3×2×(edge, shape, scale)."""
+def _box(label: str, dimensions: list[dict[str, Any]]) -> np.ndarray:
+    """3×2×(edge, shape, scale)."""
     values = [
-        float(dimension[name + side])
-        for dimensions in labels
+        _number(label, dimension, name + side)
         for dimension in dimensions
         for side in ("lower", "upper")
         for name in ("mu", "shape", "scale")
     ]
-    return np.reshape(values, (len(labels), 3, 2, 3))
+    return np.reshape(values, (3, 2, 3))
+
+
+def _number(label: str, entry: Mapping[str, Any], key: str) -> float:
+    with suppress(ValueError, TypeError):
+        if np.isfinite(number := float(entry.get(key, "nan"))):
+            return number
+    raise ValueError(f"{label!r} has no number for {key}")
 
 
 def _assemble(
-    entries: list[Mapping[str, Any]], means: np.ndarray, spreads: np.ndarray | None = None
+    entries: list[Mapping[str, Any]], boxes: list[np.ndarray], spreads: np.ndarray | None = None
 ) -> Parameters:
+    for number, entry in enumerate(entries, 1):
+        if not isinstance(entry["name"], str) or not entry["name"].strip():
+            raise ValueError(f"label {number} has no name")
+    means = np.reshape(boxes, (-1, 3, 2, 3))
     wraps = [str(entry["hue_adjust"]).strip().lower() in ("true", "1") for entry in entries]
     return Parameters(
-        labels=tuple(str(entry["name"]) for entry in entries),
-        availability=np.array([float(entry["availability"]) for entry in entries]),
+        labels=tuple(entry["name"].strip() for entry in entries),
+        availability=np.array([_number(entry["name"], entry, "availability") for entry in entries]),
         boxes=Boxes(means[..., 0], means[..., 1], means[..., 2], np.where(wraps, -180.0, 0.0)),
         spreads=spreads,
     )

@@ -109,7 +109,9 @@ def _pooled(
     means = np.stack([np.bincount(rows, channel) / sizes for channel in rgb.T], axis=1)
     places = (rows, np.concatenate([responses.said, focal_labels]))
     said = np.pad(np.ones(len(responses), np.float32), (0, len(focal_labels)))
-    truths = np.concatenate([np.full(len(responses), _TRUTH), _FOCAL * focal_weights], dtype=np.float32)
+    truths = np.concatenate(
+        [np.full(len(responses), _TRUTH), _FOCAL * focal_weights], dtype=np.float32
+    )
     return (
         features(rgb_to_hsv(means)),
         scipy.sparse.csr_array((said, places)),

@@ -41,7 +41,7 @@ class Vocabulary:
 
     def __init__(self, labels: Sequence[str]) -> None:
         self._exact = {label: index for index, label in enumerate(labels)}
-        spelled = [_words(label) for label in labels]
+        spelled = [_words(label) or (label,) for label in labels]  # "-" has no words
         self.sayable = [UNSAID.isdisjoint(words) for words in spelled]
         self._closed = {"".join(words): i for i, words in enumerate(spelled) if len(words) > 1}
 
@@ -98,10 +98,11 @@ class Vocabulary:
             return Phrase(self._suffixed[words[0]], (Step(_APPROXIMATE),))
         for cut in range(1, len(words)):
             step = self._step(words[:cut], words[cut:])
-            if step and (rest := self._compose(words[cut:])):
-                # Three colours in a row are a list of things, not one colour.
-                if step.tint is None or step.suffixed or all(s.tint is None for s in rest.steps):
-                    return Phrase(rest.head, (*rest.steps, step))
+            if not step or not (rest := self._compose(words[cut:])):
+                continue
+            # Three colours in a row are a list of things, not one colour.
+            if step.tint is None or step.suffixed or all(s.tint is None for s in rest.steps):
+                return Phrase(rest.head, (*rest.steps, step))
         return None
 
     def _step(self, first: Words, rest: Words) -> Step | None:

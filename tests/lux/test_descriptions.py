@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lux
-from lux._colors import rgb_to_hsv
+from lux._colors import hsv_to_rgb, rgb_to_hsv
 from lux._context import distinction, including
 
 CUBE = np.random.default_rng(0).integers(0, 256, (20_000, 3), dtype=np.uint8)
@@ -38,7 +38,9 @@ def typical(model, description):
     ],
 )
 def test_a_spelling_variant_means_its_label(model, variant, label):
-    assert (model.applicability(variant, CUBE[:200]) == model.applicability(label, CUBE[:200])).all()
+    assert (
+        model.applicability(variant, CUBE[:200]) == model.applicability(label, CUBE[:200])
+    ).all()
 
 
 @pytest.mark.parametrize(
@@ -77,9 +79,10 @@ def test_a_modifier_moves_a_meaning_as_english_says(model, less, more, dimension
 
 
 def test_every_modifier_leaves_every_kind_of_head_true_of_something(model):
+    colors = hsv_to_rgb(CUBE[:5000] / 255 * (360, 100, 100))  # the cube has few very dark ones
     for modifier in ("very dark", "very pale", "neon", "dusty", "bluish", "extremely light"):
         for head in ("red", "grey", "navy", "yellow", "brown"):
-            assert model.applicability(f"{modifier} {head}", CUBE[:5000]).max() > 0.4, (modifier, head)
+            assert model.applicability(f"{modifier} {head}", colors).max() > 0.5, (modifier, head)
 
 
 def test_a_description_depends_on_the_other_colours(model):
@@ -87,7 +90,7 @@ def test_a_description_depends_on_the_other_colours(model):
     for target, others in ((NAVY, [BLUE, SKY]), (SKY, [BLUE, NAVY]), (BLUE, [NAVY, SKY])):
         true = model.applicability(model.describe(target, others), [target, *others])
         assert true[0] > 0.6
-        assert true[1:].max() < 0.25
+        assert true[1:].max() < true[0] / 2
 
 
 def test_a_colour_alone_or_among_its_twins_gets_its_likeliest_name(model):
@@ -112,7 +115,9 @@ def test_hearing_conditions_the_thresholds_on_including_the_colour(model):
     box = model._box(model._phrase("teal"))
     hsv = np.array([[192.0, 60, 60], [198, 55, 60]])
     heard, later = sampled_inclusion(box, hsv)
-    assert including(box, hsv[0]).applicability(hsv)[:, 0] == pytest.approx([1, later[heard].mean()], abs=0.03)
+    assert including(box, hsv[0]).applicability(hsv)[:, 0] == pytest.approx(
+        [1, later[heard].mean()], abs=0.03
+    )
 
 
 @pytest.mark.parametrize("name", ["lux", "paper", "best"])

@@ -28,7 +28,10 @@ def speak(count, seed):
 
 
 def write(responses, path):
-    rows = (f"{responses.labels[k]},#{bytes(rgb).hex()}" for k, rgb in zip(responses.said, responses.rgb, strict=True))
+    rows = (
+        f"{responses.labels[k]},#{bytes(rgb).hex()}"
+        for k, rgb in zip(responses.said, responses.rgb, strict=True)
+    )
     path.write_text("\n".join(["label,hex", *rows]), encoding="utf-8")
     return path
 
@@ -59,7 +62,7 @@ def test_a_fit_recovers_the_speakers_boundaries_in_any_language(method, tmp_path
 @pytest.mark.parametrize("method", ["lux", "paper", "best"])
 def test_one_response_a_label_is_enough_to_fit(method, tmp_path, monkeypatch):
     monkeypatch.setattr(_bayesian, "_BURN_IN", 1)
-    (tmp_path / "few.csv").write_text("label,hex\nrot,#ff0000\nschwarz,#000000\nweiß,#ffffff", "utf-8")
+    (tmp_path / "few.csv").write_text("label,hex\nrot,#ff0000\nschwarz,#000000\n-,#ffffff", "utf-8")
     model = lux.fit(tmp_path / "few.csv", method)
     assert model.describe((250, 5, 5), [(0, 0, 0)]) == "rot"
 
@@ -109,7 +112,9 @@ def test_the_networks_gradients_agree_with_differences_of_the_loss():
     rng = np.random.default_rng(0)
     start = [rng.normal(0, 0.3, shape) for shape in ((inputs.shape[1] + 1, 6), (7, 5), (6, 4), 4)]
     check_gradients(
-        lambda *arrays: _training.network_loss(arrays[:-1], np.exp(arrays[-1]), inputs, said, truths),
+        lambda *arrays: _training.network_loss(
+            arrays[:-1], np.exp(arrays[-1]), inputs, said, truths
+        ),
         start,
     )
 
@@ -126,7 +131,9 @@ def check_gradients(loss, arrays):
 
 
 def test_the_histogram_baseline_mixes_its_grids_with_the_papers_weights():
-    rgb = np.array([[255, 0, 0], [255, 0, 0], [255, 22, 0], [0, 0, 255]], np.uint8)  # hues 0, 0, 5, 240
+    rgb = np.array(
+        [[255, 0, 0], [255, 0, 0], [255, 22, 0], [0, 0, 255]], np.uint8
+    )  # hues 0, 0, 5, 240
     model = HistogramModel(Responses(("red", "other"), np.array([0, 0, 1, 1]), rgb))
     assert model.posterior(rgb)[0, 0] == pytest.approx(0.322 * 1 + 0.643 * 2 / 3 + 0.035 / 2)
 

@@ -36,14 +36,17 @@ def test_a_colour_is_read_as_hex_numbers_or_a_css_name(text):
     assert lux.parse_color(text) == (0, 128, 128)
 
 
-@pytest.mark.parametrize("text", ["", "0,128", "0,128,256", "-1,0,0", "#00808", "0.5,0.5,1", "tael"])
+@pytest.mark.parametrize(
+    "text", ["", "0,128", "0,128,256", "-1,0,0", "#00808", "0.5,0.5,1", "tael"]
+)
 def test_text_that_is_no_colour_is_refused(text):
     with pytest.raises(lux.InputError, match="is not a colour"):
         lux.parse_color(text)
 
 
 @pytest.mark.parametrize(
-    "rgb", [[[0, 0]], [[0, 0, 256]], [[-1, 0, 0]], [[0.2, 0.5, 1.0]], [[np.nan, 9, 9]], "red", [[1], []]]
+    "rgb",
+    [[[0, 0]], [[0, 0, 256]], [[-1, 0, 0]], [[0.2, 0.5, 1.0]], [[np.nan, 9, 9]], "red", [[1], []]],
 )
 def test_arrays_that_are_no_colours_are_refused(rgb):
     with pytest.raises(lux.InputError):
@@ -65,7 +68,9 @@ def test_all_labels_at_once_agree_with_each_label_alone(model):
 
 def test_results_keep_the_shape_of_an_image_and_of_no_colours(model):
     image = np.resize(COLORS, (70, 70, 3))  # more than one block
-    assert model.applicability("red", image)[-1] == pytest.approx(model.applicability("red", image[-1]), abs=1e-5)
+    assert model.applicability("red", image)[-1] == pytest.approx(
+        model.applicability("red", image[-1]), abs=1e-5
+    )
     assert model.posterior(image).shape == (70, 70, 829)
     assert model.posterior([]).shape == (0, 829)
 
@@ -81,6 +86,8 @@ def test_results_keep_the_shape_of_an_image_and_of_no_colours(model):
         ("yellow", "#ffff14", "purple"),
         ("brown", "saddlebrown", "skyblue"),
         ("grey", "gray", "blue"),
+        ("light grey", "lightgray", "black"),
+        ("silver", "silver", "gold"),
         ("black", "black", "white"),
         ("white", "white", "gray"),
     ],
@@ -132,7 +139,7 @@ def test_a_format_1_file_opens():
 
 def test_a_newer_format_is_refused(tmp_path):
     np.savez(tmp_path / "new.npz", format=2)
-    with pytest.raises(lux.InputError, match="format 2.*upgrade"):
+    with pytest.raises(lux.InputError, match=r"format 2.*upgrade"):
         lux.load(tmp_path / "new.npz")
 
 

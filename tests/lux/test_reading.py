@@ -47,8 +47,8 @@ def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
         (b"speaker,r,g,b\n1,255,0,0", "line 1: no column is named label"),
         (b"label,r,g,b,r\nred,1,2,3,4", "two columns are named r"),
         (b"title\nlabel,r,g,b\n\nred,256,0,0", "line 4: .*'256'"),
-        (b"label,r,g,b\nred,255,0", "line 2: has 3 values"),
-        (b"label,r,g,b\nred,254,5,0,0", "line 2: has 5 values"),
+        (b"label,r,g,b\nred,255,0", "line 2: expected 4 values, not 3"),
+        (b"label,r,g,b\nred,254,5,0,0", "line 2: expected 4 values, not 5"),
         (b"label,r,g,b\n,255,0,0", "line 2: the label is empty"),
         (b'label,r,g,b\n"red,255,0,0\nblue",0,0,255', "line 2: a quotation mark"),
         (b"label,r,g,b\nred,0.9,0.1,0.1", "from 0 to 1"),
@@ -62,11 +62,27 @@ def test_a_broken_table_gets_a_message_with_its_line_and_cause(content, message,
         lux.fit(tmp_path / "a.csv")
 
 
-@pytest.mark.parametrize(("name", "text"), [("a.json", "[1]"), ("a.json", "{}"), ("a.xml", "<LUX/>"), ("a.xml", "<")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.json", "[1]"), ("a.json", "{}"), ("a.xml", "<LUX/>"), ("a.xml", "<")]
+)
 def test_other_files_are_not_taken_for_the_releases_parameters(name, text, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(lux.InputError, match="not the release's parameters"):
         lux.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "message"),
+    [("", 2, "label 1 has no name"), ("red", None, "'red' has no number for scaleupper")],
+)
+def test_a_fault_in_the_releases_parameters_names_its_label(name, scale, message, tmp_path):
+    dimension = {"mulower": 0, "muupper": 9, "shapelower": 2, "shapeupper": 2, "scalelower": 2}
+    label = {"availability": 0.5, "hue_adjust": False}
+    label["parameters"] = [dimension | {"scaleupper": scale}] * 3
+    components = [{"name": name, "parameters": label}]
+    (tmp_path / "a.json").write_text(json.dumps({"components": components}))
+    with pytest.raises(lux.InputError, match=message):
+        lux.load(tmp_path / "a.json")
 
 
 @pytest.fixture(scope="module")
@@ -79,11 +95,17 @@ def test_the_releases_folder_holds_the_same_responses_as_the_table(data):
     melons = rows(read_responses(data / "munroe", "dev").with_labels(("melon",)))
     assert len(melons) == 17
     assert set(melons) < set(released)  # its test files hold the development split too
-    assert read_responses(data / "munroe" / "release-sample", "train").counts.tolist() == [244, 868, 2912]
+    assert read_responses(data / "munroe" / "release-sample", "train").counts.tolist() == [
+        244,
+        868,
+        2912,
+    ]
 
 
 def test_the_releases_xml_gives_means_and_deviations(data):
-    lower = lux.load(data / "munroe" / "release-sample" / "lux.xml").thresholds("fawn")["hue"]["lower"]
+    lower = lux.load(data / "munroe" / "release-sample" / "lux.xml").thresholds("fawn")["hue"][
+        "lower"
+    ]
     assert (lower["edge"], lower["scale_sd"]) == pytest.approx((37.203, 1.976), abs=1e-3)
 
 
@@ -104,7 +126,9 @@ def test_the_posterior_follows_the_papers_formula(data, authors):
 
 def test_the_authors_parameters_reproduce_the_papers_row(data, authors):
     scores = lux.evaluate({"authors": authors}, data / "munroe")["authors"]
-    assert (scores.top1, scores.top5, scores.top10) == pytest.approx((0.3955, 0.698, 0.8046), abs=2e-4)
+    assert (scores.top1, scores.top5, scores.top10) == pytest.approx(
+        (0.3955, 0.698, 0.8046), abs=2e-4
+    )
     assert scores.perplexity == pytest.approx(13.61, abs=0.02)
     assert (scores.label_bits, scores.aic) == pytest.approx((2.05e6, 4.13e6), abs=0.01e6)
     assert (scores.n, scores.parameters) == (544_764, 15_751)
