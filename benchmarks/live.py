@@ -205,7 +205,7 @@ def heavy(lessons=15, requests=10):
 
 def main():
     seconds = float(sys.argv[1]) if len(sys.argv) > 1 else 60
-    results = {"grounding live": ours(seconds), "usual loop": usual_loop(min(seconds, 60))}
+    results = {"grounding live": ours(seconds), "usual loop": usual_loop(min(seconds, 40))}
     print(f"{'':16}{'fps':>6}   frame's age when the answer arrives: median, 95%, most (ms)")
     for name, (fps, ages) in results.items():
         spread = ", ".join(f"{1000 * age:.0f}" for age in np.percentile(ages, [50, 95, 100]))

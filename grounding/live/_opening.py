@@ -13,6 +13,7 @@ from grounding._example import Listener
 from grounding.lexicon import Lexicon
 from grounding.live._conversation import Conversation
 from grounding.live._journal import Journal, saved
+from grounding.live._memory import share_one_heap
 from grounding.live._readings import Readings
 from grounding.live._replay import restore
 from grounding.live._review import Review
@@ -57,6 +58,7 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
     """Open the devices and the recording. Bad input is refused before anything is written."""
     reviewed = Recording.open(source) if (Path(source) / "recording.json").is_file() else None
     _check(options, reviewed)
+    share_one_heap()
     with ExitStack() as records, ExitStack() as devices:
         table = None
         if reviewed is not None:

@@ -13,6 +13,7 @@ from grounding._example import Example, Listener
 from grounding.lexicon import Lexicon
 from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Turn
 from grounding.live._journal import Journal
+from grounding.live._memory import release_freed_memory
 from grounding.live._refusals import NotNow
 from grounding.live._replay import restore
 from grounding.live._requests import Circumstances, Correction, Pointer, Reset, Study
@@ -238,6 +239,7 @@ class Session:
                     scenes = {each.scene_id: each.scene for each in self._conversation.examples}
                     revision = self.knowledge.revision + 1
                     self.knowledge = Knowledge(revision, lexicon, tuple(scenes.values()))
+                    release_freed_memory()
                 _ = self._conversation.lexicon
             finally:
                 self.learning = False

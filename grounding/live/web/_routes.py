@@ -21,6 +21,7 @@ from starlette.types import ASGIApp
 import lux
 import sensors
 from grounding._errors import InputError
+from grounding.evaluation import field_picture
 from grounding.lexicon import Lexicon
 from grounding.live import _requests as wish
 from grounding.live._journal import saved
@@ -167,8 +168,6 @@ class _Api:
         return _views.frame(self._rig.measured(sight))
 
     def field(self, asked: _Word) -> Response:
-        from grounding.evaluation import field_picture  # brings matplotlib, which is slow to load
-
         knowledge = self._session.knowledge
         png = field_picture(knowledge.lexicon, asked.word, knowledge.scenes)
         if png is None:

@@ -1,5 +1,6 @@
 """Listening."""
 
+import gc
 import signal
 import socket
 import sys
@@ -55,11 +56,13 @@ class Server(uvicorn.Server):
         self._heed_hang_up()
         interval = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
+        gc.freeze()  # a collection that walked through all that is loaded would take 100 ms
         try:
             # Idle BLAS threads spin, on the core that perception needs.
             with threadpool_limits(1, "blas"):
                 self.run([self._listener])
         finally:
+            gc.unfreeze()
             sys.setswitchinterval(interval)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
