@@ -25,6 +25,7 @@ from grounding.cli._speech_options import Transcribe, WhisperModel
 
 if TYPE_CHECKING:
     from grounding.evaluation import Evaluation, Marks
+    from grounding.recording import Recording
 
 
 def evaluate(
@@ -80,8 +81,8 @@ def evaluate(
     if folds is None and (no_targets or from_scratch):
         warn("--no-targets and --from-scratch change the score only with --folds.")
     sheets = evaluation.sheet_files(sheet) if sheet else []
-    _check_outputs([report, csv, *sheets], inputs=[lexicon, compare, marks, setup])
     opened = Recording.open(recording)
+    _check_outputs([report, csv, *sheets], [lexicon, compare, marks, setup], opened)
     marked = evaluation.read_marks(marks, seed) if marks else None
     fixed = load_lexicon(lexicon) if folds is None else None
     second = load_lexicon(compare) if compare else None
@@ -138,7 +139,7 @@ def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None
     say(f"{result.corpus.title}{' (simulated)' * result.corpus.simulated}: {result.name}")
     if summary.interval is None:
         say("No utterance has a target, so there is no accuracy.")
-        if not marks:
+        if not (marks or result.measures):
             say("For semantic accuracy, write a sheet with --sheet and read it back with --marks.")
     else:
         over = f"95% interval over {summary.interval_over}"
@@ -180,12 +181,16 @@ def _identity(path: Path | None) -> str | None:
     return f"{path.name}, SHA-256 {sha256(path.read_bytes()).hexdigest()}" if path else None
 
 
-def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+def _check_outputs(
+    outputs: list[Path | None], inputs: list[Path | None], recording: "Recording"
+) -> None:
     """Before the slow work, refuse outputs that would replace an input or each other."""
     taken = {path.resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.is_dir():
             raise InputError(f"{path}: is a folder; name a file")
+        if recording._holds(path):
+            raise InputError(f"{path}: is a part of the recording; name a new file")
         if path.resolve() in taken:
             raise InputError(f"{path}: is named twice, and would be overwritten")
         taken.add(path.resolve())

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
+from grounding._errors import InputError
 from grounding._example import Example, Listener
 
 if TYPE_CHECKING:
@@ -141,9 +142,15 @@ def _requests_replied_to(examples: Sequence[Example]) -> dict[int, int]:
 def _heard(chooser: Chooser, example: Example) -> Example:
     if not is_unheard(example):
         return example
-    from grounding.speech import with_text
+    from grounding.speech import can_hear, with_text
 
-    return with_text([example], cast("Lexicon", chooser))[0]
+    lexicon = cast("Lexicon", chooser)
+    if not can_hear(lexicon):
+        raise InputError(
+            f"{example.audio}: the utterance has no text, and the lexicon knows no spoken words; "
+            "add --transcribe, or use a lexicon learned from audio"
+        )
+    return with_text([example], lexicon)[0]
 
 
 def is_unheard(example: Example) -> bool:

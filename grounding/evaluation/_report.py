@@ -21,6 +21,7 @@ from grounding.evaluation._pages import write_page
 from grounding.evaluation._pictures import Ring, data_uri, scene_picture
 from grounding.evaluation._sheet import Marks
 from grounding.evaluation._statistics import calibration, compare, summarize
+from sensors import GROUPS
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
@@ -122,6 +123,7 @@ def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
         uses.update(dict.fromkeys(lexicon.units(text), count))
     words = sorted(lexicon.words.values(), key=lambda w: (-uses[w.word], -w.count, w.word))
     others = [each for each in words if not each.group]
+    tested = dict.fromkeys(group for each in words for group in each.p)
 
     candidates = [word for word, _ in uses.most_common()]
     if any(map(is_unheard, corpus.examples)):
@@ -134,7 +136,7 @@ def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
         if (picture := field_picture(lexicon, word, scenes))
     ]
     return {
-        "groups": list(dict.fromkeys(group for each in words for group in each.p)),
+        "groups": [group for group in {**GROUPS, **tested} if group in tested],
         "associated": _open_and_rest([each for each in words if each.group]),
         "unassociated": others[:MOST_UNASSOCIATED_WORDS],
         "unassociated_total": len(others),

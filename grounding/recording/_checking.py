@@ -9,6 +9,7 @@ import sensors
 from grounding._errors import InputError
 from grounding.recording._contents import EVENTS, HEADER, Contents
 from grounding.recording._forgetting import PLAN
+from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Record, SceneRecord, Utterance
@@ -40,10 +41,9 @@ def check_recording(
             problems.append(contents.scene_problem(record.id, cause, error=False))
     spellings: dict[str, str] = {}
     for index, said in enumerate(contents.utterances):
-        if said.audio:
-            problems += [
-                contents.utterance_problem(index, e) for e in _sound_errors(contents, said)
-            ]
+        problems += [
+            contents.utterance_problem(index, e) for e in _utterance_errors(contents, said)
+        ]
         for cause in _utterance_doubts(contents, said, scenes.get(said.scene), spellings):
             problems.append(contents.utterance_problem(index, cause, error=False))
     for line, event in contents.events(problems.append):
@@ -76,11 +76,13 @@ def _frame_errors(contents: Contents, record: SceneRecord) -> Iterator[str]:
         yield str(error)
 
 
-def _sound_errors(contents: Contents, said: Utterance) -> Iterator[str]:
-    from grounding.speech import read_audio
-
+def _utterance_errors(contents: Contents, said: Utterance) -> Iterator[str]:
     try:
-        read_audio(contents.file(str(said.audio)))
+        check_length(said.text, contents.header.language)
+        if said.audio:
+            from grounding.speech import read_audio
+
+            read_audio(contents.file(said.audio))
     except InputError as error:
         yield str(error)
 

@@ -87,6 +87,13 @@ class Contents:
             raise InputError(f"{name}: no such file in the recording's folder")
         return path
 
+    def names(self) -> list[str]:
+        """The header, scenes and utterances, and the files that they name."""
+        names = [HEADER, SCENES, UTTERANCES, self.header.setup]
+        names += [name for scene in self.scenes.values() for name in (scene.image, scene.setup)]
+        names += [utterance.audio for utterance in self.utterances]
+        return list(dict.fromkeys(filter(None, names)))
+
     def scene_problem(self, scene_id: str, cause: object, error: bool = True) -> Problem:
         return Problem(self.folder / SCENES, self.scene_lines[scene_id], str(cause), error)
 

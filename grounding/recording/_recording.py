@@ -11,7 +11,8 @@ import numpy as np
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
-from grounding.recording._contents import HEADER, SCENES, UTTERANCES, Contents, refuse
+from grounding.recording._contents import EVENTS, HEADER, SCENES, Contents, refuse
+from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Event, Header, SceneRecord, Utterance
@@ -139,6 +140,7 @@ class Recording:
     ) -> list[Example]:
         """Each utterance, in order, with its perceived scene. `progress` gets (done, total)."""
         utterances = list(self.utterances)
+        sounds = [self._usable(index, said) for index, said in enumerate(utterances)]
         used = [self._contents.scenes[name] for name in dict.fromkeys(u.scene for u in utterances)]
         scenes = perceive_scenes(self._contents, used, setup, refuse, jobs, progress)
         return [
@@ -150,19 +152,16 @@ class Recording:
                 landmark=said.landmark.index_in(scenes[said.scene]) if said.landmark else None,
                 speaker=said.speaker,
                 listener=self.listener,
-                audio=self._audio(index, said),
+                audio=sound,
                 utterance=said,
             )
-            for index, said in enumerate(utterances)
+            for said, sound in zip(utterances, sounds, strict=True)
         ]
 
     def fingerprint(self) -> str:
         """A SHA-256 of the header, scenes and utterances, and of the files that they name."""
-        names = [HEADER, SCENES, UTTERANCES, self.header.setup]
-        names += [name for scene in self.scenes.values() for name in (scene.image, scene.setup)]
-        names += [utterance.audio for utterance in self.utterances]
         digest = hashlib.sha256()
-        for name in dict.fromkeys(filter(None, names)):
+        for name in self._contents.names():
             try:
                 with self._contents.file(name).open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -174,17 +173,23 @@ class Recording:
         """Lock the recording for writing. Without `durable`, a power cut can lose recent lines."""
         return Writer(self._contents, durable)
 
+    def _holds(self, path: Path) -> bool:
+        """Whether writing to this path would damage the recording."""
+        folder, place = self.path.resolve(), path.resolve()
+        names = EVENTS, *self._contents.names()
+        return place.is_relative_to(folder) and place.relative_to(folder).as_posix() in names
+
     def _scene(self, scene_id: str) -> SceneRecord:
         if scene_id not in self.scenes:
             raise InputError(str(Problem(self.path / SCENES, None, f'unknown scene "{scene_id}"')))
         return self.scenes[scene_id]
 
-    def _audio(self, index: int, utterance: Utterance) -> Path | None:
-        if utterance.audio is None:
-            return None
+    def _usable(self, index: int, utterance: Utterance) -> Path | None:
+        """Refuse an utterance that cannot be listened to, and give the place of its sound."""
         # A transcribed utterance is of use also where its sound was not passed on.
         locate = self._contents.place if utterance.text else self._contents.file
         try:
-            return locate(utterance.audio)
+            check_length(utterance.text, self.language)
+            return locate(utterance.audio) if utterance.audio else None
         except InputError as error:
             raise InputError(str(self._contents.utterance_problem(index, error))) from None

@@ -221,6 +221,27 @@ def test_bad_options_exit_2_with_the_cause(cli, recording, options, cause):
     assert result.code == 2 and cause in result.err
 
 
+def test_no_output_replaces_a_part_of_the_recording(cli, recording):
+    before = (recording / "utterances.jsonl").read_bytes()
+    result = cli("evaluate", recording, "--csv", recording / "utterances.jsonl")
+    assert result.code == 2 and "part of the recording" in result.err
+    assert (recording / "utterances.jsonl").read_bytes() == before
+    assert cli("evaluate", recording, "--csv", recording / "rows.csv").code == 0
+
+
+@pytest.mark.parametrize("command", ["replay", "evaluate", "check"])
+def test_an_utterance_of_too_many_words_is_refused_with_its_line(cli, tmp_path, command):
+    talk = write(tmp_path / "talk", [{"scene": "s0", "text": "red " * n} for n in (400, 401)])
+    result = cli(command, talk)
+    assert result.code == 2
+    assert "utterances.jsonl, line 2: 401 words" in result.out + result.err
+
+
+def test_sound_that_the_lexicon_cannot_hear_is_named(cli):
+    result = cli("replay", Path(__file__).parents[2] / "fixtures" / "format1" / "recording")
+    assert result.code == 2 and "u4.wav" in result.err and "--transcribe" in result.err
+
+
 def test_the_shipped_recording_teaches_its_words_without_targets(cli):
     options = ["--folds", 2, "--no-targets", "--from-scratch", "--json"]
     (result,) = cli("evaluate", BLOCKS, *options).lines
