@@ -15,6 +15,5 @@ def sensed(scene: Scene) -> dict[str, Any]:
     for entry, each in zip(result["objects"], scene.objects, strict=True):
         entry["color"] = None
         if each.rgb is not None:
-            posterior = colors.posterior(np.round([each.rgb]).astype(np.uint8))
-            entry["color"] = colors.labels[int(posterior.argmax())]
+            entry["color"] = colors.names(np.round(each.rgb).astype(np.uint8), 1)[0][0]
     return result

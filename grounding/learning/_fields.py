@@ -4,6 +4,7 @@ A word's referents are drawn from the objects in view in proportion to its appli
 likeliest field is then the smallest smooth region that holds them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from grounding.meaning import COLOR, Sense, Space, color_log_odds
+from grounding.meaning import COLOR, RELATION, Sense, Space, color_log_odds
 
 _NEGLIGIBLE = 0.03  # of the likeliest referent's chance
 _MOST_REFERENTS = 1000
@@ -24,6 +25,7 @@ _ADAPTING = 0.4  # of those spreads, for a sense that is known already
 _FIRST_BIAS = -1.0
 _STEPS = 25
 _SLOPE_FIT = 0.3  # the share of a field's variance that a slope must explain to give it an axis
+_DIRECTED = 0.55  # steps by which a relation's pairs lean one way if it is a direction
 _BORROWED = 3  # LUX descriptions that a new colour word starts from
 
 
@@ -40,6 +42,15 @@ class Referents:
         self.points.append(points[kept])
         self.weights.append(chances[kept])
         self.rgb.append(np.zeros((kept.sum(), 3), np.uint8) if rgb is None else rgb[kept])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Referents"]) -> "Referents":
+        whole = cls()
+        for part in parts:
+            whole.points += part.points
+            whole.weights += part.weights
+            whole.rgb += part.rgb
+        return whole
 
     @property
     def total(self) -> float:
@@ -102,7 +113,10 @@ class FieldFitter:
         fitted = centre + spreads * found.x
         axis = prior.axis
         if not len(prior.weights) and not prior.colors:
-            axis = _axis(self.points, expit(design[count:] @ fitted))
+            if self.space.group.name == RELATION:
+                axis = _heading(np.average(points, 0, weights) - self.points.mean(axis=0))
+            else:
+                axis = _axis(self.points, expit(design[count:] @ fitted))
         return replace(
             prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis
         )
@@ -125,6 +139,14 @@ class FieldFitter:
 
 def _padded(sense: Sense, width: int) -> np.ndarray:
     return np.concatenate([sense.weights, np.zeros(width - len(sense.weights)), [sense.trust]])
+
+
+def _heading(offset: np.ndarray) -> np.ndarray:
+    """A relation's axis, from how its pairs differ from all pairs. Landmarks are near whatever the
+    word, so nearness counts only where there is no direction."""
+    is_direction = np.arange(len(offset)) < 4
+    kept = offset * (is_direction == (np.linalg.norm(offset[is_direction]) > _DIRECTED))
+    return (kept / (np.linalg.norm(kept) + 1e-9)).round(3)
 
 
 def _axis(points: np.ndarray, applicability: np.ndarray) -> np.ndarray | None:

@@ -18,6 +18,7 @@ Study = AttributeStudy | RelationStudy
 
 LEAST_COUNT = 2  # utterances; one alone can show nothing
 _LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no meaning
+_TELLING_GAIN = 0.7
 # The box is mostly area and shape over again, so it has to beat them clearly.
 _HANDICAPS = {"box": 0.7}
 _RARE = 15  # utterances up to which a word may be given a meaning on trial
@@ -92,7 +93,12 @@ class Findings:
             parts = [self.corpus.index[part] for part in entries[word].split()]
             ahead = (bits[rivals] > bits[word]) | ((bits[rivals] == bits[word]) & (rivals < word))
             stronger = rivals[ahead & ~np.isin(rivals, parts)]
-            self._explainers[word, group] = explainer(self.studies[group].rows, word, stronger)
+            found = explainer(self.studies[group].rows, word, stronger)
+            # A word that tells as much as its companion can stand in for it.
+            if found is not None and isinstance(self.studies[group], AttributeStudy):
+                gains = [self.field(each, group).gain for each in (word, found)]
+                found = None if gains[0] > max(_TELLING_GAIN, 0.8 * gains[1]) else found
+            self._explainers[word, group] = found
         return self._explainers[word, group]
 
     def is_unit(self, entry: str) -> bool:
@@ -108,7 +114,7 @@ class Findings:
                 return False
             return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
         if any(classes):  # "left of", "in front of"
-            opens = len(words) == 2 or ("place" in classes[0] and bond >= _BOUND / 2)
+            opens = len(words) == 2 or "place" in classes[0]
             return opens and not classes[-2] and "link" in classes[-1]
         heads = [part for part in parts if self.best(part, pairwise=True) == group]
         if heads != parts[-2:-1]:

@@ -18,7 +18,7 @@ from grounding.reference import COHERENCES, HEAD, Cue, Interpretation
 
 # Prior standard deviations, in log odds: of the likelihood ratios, then of the traits.
 _SHARED_SPREADS = (0.3, 0.15)  # for all words of a group
-_WORD_SPREADS = (0.15, 0.2)
+_WORD_SPREADS = (0.2, 0.2)
 _HABIT_SPREAD, _COHERENCE_SPREAD = 1.0, 0.3
 _STRAY = 0.02  # the share of targets that no listener could find
 _STEPS = 40
@@ -34,9 +34,12 @@ class PreferenceTrainer:
         self._log_odds: list[np.ndarray] = []  # for each reading
         self._habits: list[tuple[int, str, float]] = []
         self._targets: list[int] = []
+        self._repeats: list[float] = []
         self._first_readings: list[int] = []
 
-    def add(self, found: Interpretation, target: int) -> None:
+    def add(self, found: Interpretation, target: int, repeats: float) -> None:
+        """`repeats` is how often this target recurs, which makes its traits cheap evidence."""
+        self._repeats.append(repeats)
         self._first_readings.append(len(self._log_odds))
         numbers: dict[int, int] = {}
         for at, (reading, scored) in enumerate(zip(found.readings, found.targets, strict=True)):
@@ -54,9 +57,9 @@ class PreferenceTrainer:
                     self._cues[cue.kind].append(cue)
                 self._uses[cue.kind].append((numbers[id(cue)], row))
 
-    def fitted(self, current: Vocabulary, start: Vocabulary, repeats: float) -> Vocabulary:
+    def fitted(self, current: Vocabulary, start: Vocabulary) -> Vocabulary:
         """`current`, under which the interpretations were made, with weights that are pulled toward
-        those of `start`. `repeats` is how often a target recurs, which makes its traits cheap."""
+        those of `start`."""
         if not self._cues:
             return current
         sizes = np.array([len(row) for row in self._log_odds])
@@ -72,7 +75,7 @@ class PreferenceTrainer:
         )
 
         spreads = np.concatenate(
-            [block.spreads(repeats).ravel() for block in blocks]
+            [block.spreads(float(np.mean(self._repeats))).ravel() for block in blocks]
             + [[_COHERENCE_SPREAD if name in COHERENCES else _HABIT_SPREAD for name in names]]
         )
         moved = np.concatenate(

@@ -1,7 +1,7 @@
 """Interpreting the utterances with what is known so far, and learning from the result (EM)."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,25 +12,29 @@ from grounding.learning._fields import FieldFitter, Referents
 from grounding.learning._findings import Findings
 from grounding.learning._preferences import PreferenceTrainer
 from grounding.meaning import COLOR, Sense, Vocabulary, mirrored
-from grounding.reference import Mention, Situation, interpret
+from grounding.reference import Interpretation, Mention, Situation, interpret
 
 SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
 
-_MOST_REREAD = 20_000  # utterances; the tests see all, but fields and weights settle before this
+_MOST_REREAD = 16_000  # utterances; the tests see all, but fields and weights settle before this
+_PARTS = 2
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
 _DOUBTED_SHARE = 0.02  # of the training utterances that may come near to "none"
 
 
 @dataclass
 class _Uses:
-    """What one sense was said of, and where it stood in its phrases."""
+    """What one sense was said of, by part of the corpus, and where it stood in its phrases."""
 
-    referents: Referents = field(default_factory=Referents)
+    referents: list[Referents] = field(default_factory=lambda: [Referents() for _ in range(_PARTS)])
     places: list[tuple[float, float]] = field(default_factory=list)  # (chance, place)
 
 
 @dataclass(frozen=True)
 class Rereader:
+    """A field always fits the objects that it was fitted to, so weights learned on those would
+    trust it too much. Each part of the corpus is therefore read with the other parts' fields."""
+
     corpus: Corpus
     findings: Findings
     fitters: Mapping[str, FieldFitter]
@@ -43,67 +47,78 @@ class Rereader:
         """Refit the fields `turns` times. The weights follow, once the fields are roughly right."""
         chosen = self._chosen(rng)
         weighs &= self._has_targets
-        for turn in range(turns):
-            vocabulary = self._reread(vocabulary, chosen, fields=True, weights=weighs and turn > 0)
-        pointed = [number for number in chosen if self.corpus.examples[number].target is not None]
-        return (
-            self._reread(vocabulary, pointed, fields=False, weights=True) if weighs else vocabulary
-        )
+        readers = [vocabulary] * _PARTS
+        for turn in range(turns + weighs):
+            uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
+            trainer, fits = PreferenceTrainer(), []
+            for number, situation, found in self._interpretations(readers, chosen):
+                example, repeats = self.corpus.examples[number], self.corpus.repeats[number]
+                fits += [found.fit()] * bool(found.targets[0].findings)
+                if weighs and turn and example.target is not None:
+                    trainer.add(found, example.target, repeats)
+                if turn < turns:
+                    for mention in found.mentions(example.target, example.landmark):
+                        _collect(mention, situation, repeats**-0.5, self._part(number), uses)
+            vocabulary = self._doubting(trainer.fitted(vocabulary, self.start), fits)
+            vocabulary = self._refitted(vocabulary, uses, None)
+            readers = [
+                self._refitted(vocabulary, uses, part) if weighs else vocabulary
+                for part in range(_PARTS)
+            ]
+        return vocabulary
 
     @cached_property
     def _has_targets(self) -> bool:
         return any(example.target is not None for example in self.corpus.examples)
 
+    def _part(self, number: int) -> int:
+        return self.corpus.scene_of[number] % _PARTS
+
     def _chosen(self, rng: np.random.Generator) -> list[int]:
         """A sample of the examples that favours rare words, or all of them if they are few."""
         rarest = [self.corpus.counts[held].min(initial=_MOST_REREAD) for held in self.corpus.held]
         order = np.argsort(rng.random(len(rarest)) * rarest, kind="stable")
-        return sorted(order[:_MOST_REREAD].tolist())
+        return sorted(sorted(order[:_MOST_REREAD].tolist()), key=self.corpus.scene_of.__getitem__)
 
-    def _reread(
-        self, vocabulary: Vocabulary, numbers: Sequence[int], *, fields: bool, weights: bool
-    ) -> Vocabulary:
-        corpus, trainer = self.corpus, PreferenceTrainer()
-        uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
-        fits, repeats = [], []
+    def _interpretations(
+        self, readers: Sequence[Vocabulary], numbers: Sequence[int]
+    ) -> Iterator[tuple[int, Situation, Interpretation]]:
         situation = None
-        for number in sorted(numbers, key=corpus.scene_of.__getitem__):
-            example, view = corpus.examples[number], corpus.views[corpus.scene_of[number]]
+        for number in numbers:
+            example = self.corpus.examples[number]
+            view = self.corpus.views[self.corpus.scene_of[number]]
             if not situation or (situation.view, situation.listener) != (view, example.listener):
-                situation = Situation(vocabulary, view, example.listener)
-            found = interpret(situation, example.text)
-            if found.targets[0].findings:
-                fits.append(found.fit())
-            if weights and example.target is not None:
-                trainer.add(found, example.target)
-                repeats.append(corpus.repeats[number])
-            for mention in found.mentions(example.target, example.landmark) if fields else ():
-                _collect(mention, situation, corpus.repeats[number] ** -0.5, uses)
-        if repeats:
-            vocabulary = trainer.fitted(vocabulary, self.start, float(np.mean(repeats)))
-        if len(fits) >= 1 / _DOUBTED_SHARE:
-            doubt = np.clip(np.quantile(fits, _DOUBTED_SHARE) / 2, 1e-6, self.start.doubt)
-            vocabulary = replace(vocabulary, doubt=round(float(doubt), 6))
-        return self._refitted(vocabulary, uses)
+                situation = Situation(readers[self._part(number)], view, example.listener)
+            yield number, situation, interpret(situation, example.text)
 
-    def _refitted(self, vocabulary: Vocabulary, uses: Mapping[SenseKey, _Uses]) -> Vocabulary:
+    def _doubting(self, vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabulary:
+        if len(fits) < 1 / _DOUBTED_SHARE:
+            return vocabulary
+        doubt = np.clip(np.quantile(fits, _DOUBTED_SHARE) / 2, 1e-6, self.start.doubt)
+        return replace(vocabulary, doubt=round(float(doubt), 6))
+
+    def _refitted(
+        self, vocabulary: Vocabulary, uses: Mapping[SenseKey, _Uses], left_out: int | None
+    ) -> Vocabulary:
         senses = {False: dict(vocabulary.attributes), True: dict(vocabulary.relations)}
         for (word, is_relation), found in uses.items():
             latest = senses[is_relation].get(word) or vocabulary.attribute(word)
-            if (
-                not latest
-                or latest.group not in self.fitters
-                or found.referents.total < _LEAST_USES
-            ):
+            if not latest or latest.group not in self.fitters:
                 continue
-            if prior := self._prior(word, is_relation, latest.group):
-                fitted = self.fitters[latest.group].fit(prior, found.referents, latest)
-                chances, places = np.array([(prior.uses, prior.place), *found.places]).T
-                senses[is_relation][word] = replace(
-                    fitted,
-                    uses=round(float(chances.sum()), 1),
-                    place=round(float(np.average(places, weights=chances + 1e-9)), 3),
-                )
+            prior = self._prior(word, is_relation, latest.group)
+            if prior is None or Referents.joined(found.referents).total < _LEAST_USES:
+                continue
+            kept = Referents.joined(r for n, r in enumerate(found.referents) if n != left_out)
+            if kept.total:
+                fitted = self.fitters[latest.group].fit(prior, kept, latest)
+            else:
+                fitted = prior if prior.colors or len(prior.weights) else Sense(latest.group)
+            chances, places = np.array([(prior.uses, prior.place), *found.places]).T
+            senses[is_relation][word] = replace(
+                fitted,
+                uses=round(float(chances.sum()), 1),
+                place=round(float(np.average(places, weights=chances + 1e-9)), 3),
+            )
         return replace(vocabulary, attributes=senses[False], relations=senses[True])
 
     def _prior(self, word: str, is_relation: bool, group: str) -> Sense | None:
@@ -120,7 +135,11 @@ class Rereader:
 
 
 def _collect(
-    mention: Mention, situation: Situation, weight: float, uses: defaultdict[SenseKey, _Uses]
+    mention: Mention,
+    situation: Situation,
+    weight: float,
+    part: int,
+    uses: defaultdict[SenseKey, _Uses],
 ) -> None:
     use, vocabulary = mention.use, situation.vocabulary
     uses[use.term.key, mention.is_relation].places.append((mention.chances.sum(), mention.place))
@@ -135,4 +154,6 @@ def _collect(
     # "Left of" teaches "left" too; "light blue" says little of either part.
     for key in use.term.keys[: 1 if sense.group == COLOR else None]:
         if (own := known(key)) and own.group == sense.group:
-            uses[key, mention.is_relation].referents.add(points, weight * mention.chances, rgb)
+            uses[key, mention.is_relation].referents[part].add(
+                points, weight * mention.chances, rgb
+            )

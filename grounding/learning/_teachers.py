@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 import lux
 from grounding._example import Example
+from grounding.meaning import View
 from grounding.simulation import Look, arrange, render
 from sensors import GROUPS, Scene, SceneObject, from_detections
 
@@ -46,9 +47,9 @@ def _synonym(rng: Generator, words: Sequence[str]) -> str:
     return _pick(rng, words, np.array([_FIRST_SYNONYM] + [1.0] * (len(words) - 1)))
 
 
-def _say(rng: Generator, topic: str, word: str, landmark: str = "") -> str:
+def _say(rng: Generator, topic: str, word: str, landmark: str = "", noun: str = "") -> str:
     frame = _pick(rng, LESSONS[topic]["frames"])
-    phrase = frame.format(word=word, noun=_pick(rng, LESSONS["nouns"]), landmark=landmark)
+    phrase = frame.format(word=word, noun=noun or _pick(rng, LESSONS["nouns"]), landmark=landmark)
     return str(_pick(rng, LESSONS["requests"]).format(phrase))
 
 
@@ -78,7 +79,10 @@ def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
         for target, block in enumerate(blocks):
             said = [_say(rng, "shapes", _synonym(rng, LESSONS["shapes"][shapes[target]]))]
             if len({each.size for each in blocks}) > 1 and not has_star:
-                said.append(_say(rng, "blocks", _synonym(rng, LESSONS["blocks"][block.size])))
+                size = _synonym(rng, LESSONS["blocks"][block.size])
+                # Now and then with the shape, which shows the order of the two.
+                noun = LESSONS["shapes"][block.shape][0] if rng.random() < 0.3 else ""
+                said.append(_say(rng, "blocks", size, noun=noun))
             yield from (Example(f"blocks-{number}", scene, text, target) for text in said)
 
 
@@ -98,7 +102,8 @@ def layout_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
     regions, relations, paints = _concepts("regions"), _concepts("relations"), LESSONS["paints"]
     for number in range(scenes):
         scene, colors = _layout(rng, paints)
-        positions = 2 * GROUPS["centroid"].measure(scene) / _FRAME - 1
+        view = View(scene)
+        positions = 2 * (view.centroids - view.table[0]) / view.table[1]
         pairs = GROUPS["relation"].measure(scene)
         for concept, words in regions.items():
             target = int(rng.integers(len(colors)))

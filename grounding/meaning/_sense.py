@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
+import lux
 from grounding.meaning._view import POSITION, RELATION
 
 # LUX's certainties are tempered to these, so that evidence can move them.
@@ -28,11 +30,18 @@ class Sense:
 
     @property
     def is_sideways(self) -> bool:
-        """Whether it depends on whose left and right are meant."""
-        columns = {POSITION: [0], RELATION: [0, 2]}.get(self.group)
-        if columns is None or self.axis is None:
+        """Whether it is like "left" or "right of"."""
+        return self._runs_along(0)
+
+    @property
+    def is_lengthways(self) -> bool:
+        """Whether it is like "back" or "in front of"."""
+        return self._runs_along(1)
+
+    def _runs_along(self, dimension: int) -> bool:
+        if self.group not in (POSITION, RELATION) or self.axis is None:
             return False
-        return bool((self.axis[columns] ** 2).sum() > _MOSTLY)
+        return bool((self.axis[dimension:4:2] ** 2).sum() > _MOSTLY)
 
     @property
     def remoteness(self) -> int:
@@ -46,3 +55,12 @@ def color_log_odds(model: Any, colors: Mapping[str, float], rgb: np.ndarray) -> 
     """The log odds that a mixture of LUX descriptions applies to each of N×3 colours."""
     mixed = sum(share * model.applicability(name, rgb) for name, share in colors.items())
     return logit(np.clip(mixed, _LEAST_APPLICABLE, _MOST_APPLICABLE))
+
+
+@cache
+def color_frequencies() -> dict[str, float]:
+    """How often each of LUX's descriptions is said, over all colours; the commonest first."""
+    model = lux.load()
+    colors = np.stack(np.meshgrid(*[np.arange(16, 256, 32)] * 3), -1).reshape(-1, 3)
+    shares = model.posterior(colors.astype(np.uint8)).mean(axis=0)
+    return dict(sorted(zip(model.labels, shares.tolist(), strict=True), key=lambda each: -each[1]))

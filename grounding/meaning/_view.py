@@ -22,13 +22,15 @@ _TYPICAL_SIDE = 0.08  # of the frame's side; only centres the sizes on 0
 _AREA_STEPS = (0.5, 0.8)  # natural log of the area: absolute, and against the scene's mean
 _SIDE_STEP = 0.3  # natural log of a box's side
 _POSITION_STEPS = 4.0  # across the frame
+_CROWD = (4, 10)  # objects, between which their extent takes over from the frame
+_MARGIN, _THINNEST = 1.15, 0.4  # of that extent; the second keeps a row from having a top
 _SHAPE_STEP = 0.2
 _DIRECTION_RADII = (0.9, 1.3)  # proximal orientation is the noisier of the two
 _TOUCHING = 0.03  # of the frame's side; smaller gaps are much alike
 _TYPICAL_GAP = 0.25  # of the frame's side
 _GAP_STEP = 0.7  # natural log of the distance
 _CIRCLE_RADIUS = 1.5  # for the circular dimensions of a user's group
-_SIDEWAYS = {POSITION: [0], RELATION: [0, 2]}
+_DIRECTIONS = {POSITION: 2, RELATION: 4}  # leading coordinates that turn with the viewer
 
 
 class View:
@@ -80,6 +82,19 @@ class View:
         return (low + high) / 2, np.full(2, 1.25 * (high - low).max())
 
     @cached_property
+    def table(self) -> tuple[np.ndarray, np.ndarray]:
+        """The centre and the size of what "left" and "middle" divide up: the frame, giving way to
+        the objects' own extent as they become many."""
+        centre, size = self.frame
+        placed = self.centroids[~np.isnan(self.centroids).any(axis=1)]
+        share = np.interp(len(placed), _CROWD, (0, 1))
+        if not share:
+            return centre, size
+        low, high = placed.min(axis=0), placed.max(axis=0)
+        extent = _MARGIN * np.maximum(high - low, _THINNEST * max(*(high - low), 1))
+        return centre + share * ((low + high) / 2 - centre), size + share * (extent - size)
+
+    @cached_property
     def side(self) -> float:
         """The side of a square as large as the frame, in pixels."""
         return float(np.sqrt(self.frame[1].prod()))
@@ -91,9 +106,9 @@ def has_natural_scale(group: SensorGroup) -> bool:
 
 
 def mirrored(group: str, coordinates: np.ndarray) -> np.ndarray:
-    """The coordinates with left and right exchanged."""
+    """The coordinates as seen from the other side of the table."""
     flipped = coordinates.copy()
-    flipped[..., _SIDEWAYS.get(group, [])] *= -1
+    flipped[..., : _DIRECTIONS.get(group, 0)] *= -1
     return flipped
 
 
@@ -116,7 +131,7 @@ def _box(view: View, group: SensorGroup, values: np.ndarray) -> np.ndarray:
 
 
 def _position(view: View, group: SensorGroup, values: np.ndarray) -> np.ndarray:
-    centre, size = view.frame
+    centre, size = view.table
     return (values - centre) / size * _POSITION_STEPS
 
 

@@ -9,12 +9,13 @@ import numpy as np
 
 import lux
 from grounding.language import Grammar
-from grounding.meaning._sense import Sense
+from grounding.meaning._sense import Sense, color_frequencies
 from grounding.meaning._space import Space
 from grounding.meaning._view import COLOR
 
 # An applicability at which "none of these" is as likely as not, until speakers show otherwise.
 DEFAULT_DOUBT = 0.04
+_COMMON_COLORS = 60  # descriptions; a word that looks like a rarer one is seldom meant as it
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +59,11 @@ class Vocabulary:
 
     @cached_property
     def spellings(self) -> list[str]:
-        """The single words that a misspelt or compound word may stand for."""
-        colors = self.color_model.labels if self.names_colors else ()
-        words = {*self.attributes, *self.relations, *colors}
-        return sorted(word for word in words if word.isalpha())
+        """The single words that a misspelt or compound word may stand for, most used first."""
+        senses = {**self.relations, **self.attributes}
+        colors = list(color_frequencies())[: _COMMON_COLORS * self.names_colors]
+        words = [*colors, *sorted(senses, key=lambda word: (-senses[word].uses, word))]
+        return [word for word in words if word.isalpha()]
 
     @cached_property
     def _named(self) -> dict[str, Sense]:

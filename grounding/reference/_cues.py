@@ -35,6 +35,7 @@ _GRADED = {
     "ordinal": (0.0, 0.0, 1.3, 0.0),
 }
 _GRADED_COLOR = (0.25, 0.0, 0.5, 0.0)  # the bluest one is still rather blue
+_RARITIES = (6, 25)  # uses under which words share a weight for being rare
 _HEDGED = 0.7  # of the plain weights
 
 
@@ -69,6 +70,8 @@ def make_cue(
     if mode != "ordinal":  # the second from the left is not further left than the others
         keys += [f"{kind}||{key}" for use in uses for key in use.term.keys]
         keys += [f"{kind}|{mode}|{use.term.key}" for use in uses if mode != "plain"]
+    if mode == "plain" and uses and (sense := uses[0].term.attribute) and not sense.colors:
+        keys += [f"{kind}|under {count}|" for count in _RARITIES if 0 < sense.uses < count]
     features = head if traits is None else np.hstack([head, traits])
     return Cue(kind, mode, tuple(keys), _defaults(kind, mode), features.astype(np.float32))
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-import lux
-from grounding.meaning import COLOR, POSITION, RELATION, Sense
+from grounding.meaning import COLOR, POSITION, RELATION, Sense, color_frequencies
 from grounding.reference._geometry import place_probability
 from grounding.reference._interpretation import interpret
 from grounding.reference._situation import Situation
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
-_COLOR_TRUE = 0.3  # LUX spreads a colour over many names, so few apply fully
-_COLOR_NAMES = 8  # of LUX's likeliest, considered for each object
+_COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
+# Two colours this near, in coordinate steps with lightness discounted, may be one in other light.
+_SAME_PAINT, _SHADING = 1.1, 0.6
+_COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
 _COLOR_CHOICES = 2
 _MOST_WORDS = 3
 _FIRM_PLACE = 0.9  # the chance from which an ordinal is safe to say
@@ -65,15 +66,6 @@ def _understood(speaker: "_Speaker", index: int) -> str:
             if tried[text] >= _UNDERSTOOD:
                 return text
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
-
-
-@cache
-def _frequencies() -> dict[str, float]:
-    """How often each of LUX's descriptions is said, over all colours."""
-    model = lux.load()
-    colors = np.stack(np.meshgrid(*[np.arange(16, 256, 32)] * 3), -1).reshape(-1, 3)
-    shares = model.posterior(colors.astype(np.uint8)).mean(axis=0)
-    return dict(zip(model.labels, shares.tolist(), strict=True))
 
 
 class _Speaker:
@@ -165,7 +157,11 @@ class _Speaker:
         rivals = self.among.copy()
         rivals[index] = False
         for word in words:
-            rivals &= word.truth > _FALSE * word.truth[index]
+            still = word.truth > _FALSE * word.truth[index]
+            if word.sense.group == COLOR:
+                colors = self.situation.points(COLOR) * (_SHADING, 1, 1)
+                still |= np.linalg.norm(colors - colors[index], axis=1) < _SAME_PAINT
+            rivals &= still
         return rivals
 
     def _true_of(self, index: int) -> list[_Word]:
@@ -173,7 +169,7 @@ class _Speaker:
         colors = [
             w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
         ]
-        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
+        colors.sort(key=lambda word: -np.sqrt(word.truth[index]) * word.sense.uses)
         others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.place)
@@ -192,7 +188,7 @@ class _Speaker:
         names = [n for rgb in self.situation.view.rgb for n, _ in model.names(rgb, _COLOR_NAMES)]
         senses = ((name, self.vocabulary.attribute(name)) for name in dict.fromkeys(names))
         return {
-            name: replace(sense, uses=sense.uses + _frequencies()[name])
+            name: replace(sense, uses=sense.uses + color_frequencies()[name])
             for name, sense in senses
             if sense and sense.group == COLOR
         }

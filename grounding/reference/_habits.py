@@ -20,8 +20,8 @@ For a word that may be a relation:
   refer    its landmark was mentioned before ("left of that one")
   person   its landmark is the speaker or the listener
   skip     it is no relation here
-And for "left" and "right" with a listener opposite:
-  mirror   they are the listener's
+And for a direction, with a listener opposite:
+  mirror   it is as the listener sees it
 """
 
 HABITS = {
@@ -85,4 +85,5 @@ HABITS = {
     "mirror:my": -3.0,
     "mirror:bare": -0.7,
     "mirror:addressed": 0.7,
+    "mirror:lengthways": -2.0,
 }

@@ -156,7 +156,8 @@ class _Step:
             return
         else:
             yield self._moved(state, "skip", self.after)
-            if relation.remoteness and not (kind == "phrase" and self.piece.complement.linked):
+            is_linked = kind == "phrase" and self.piece.complement.linked
+            if relation.remoteness and not is_linked and (self.piece.degree or self.addressed):
                 for person in ("you", "me") if self.opposite else ("you",):
                     guessed = self._moved(
                         state, "person", ["guessed", f"{person} guessed", *self.after]
@@ -167,13 +168,16 @@ class _Step:
 
     def _viewpoints(self, state: _State, sense: Sense | None) -> Iterator[tuple[_State, Use]]:
         owner = self.piece.owner or "bare"
-        if not (self.opposite and sense and sense.is_sideways):
+        if sense and sense.is_lengthways:
+            owner = f"lengthways '{self.term.key}"
+        if not (self.opposite and sense and (sense.is_sideways or sense.is_lengthways)):
             yield state, self.use
         elif owner in (settled := dict(state.mirrors)):
             yield state, self.use._replace(mirrored=settled[owner])
         else:
             yield state._replace(mirrors=(*state.mirrors, (owner, False))), self.use
             prompts = [owner, *["addressed"] * (self.addressed and owner == "bare")]
+            prompts += ["lengthways"] * sense.is_lengthways
             mirroring = self._moved(state, "mirror", prompts)
             mirroring = mirroring._replace(mirrors=(*state.mirrors, (owner, True)))
             yield mirroring, self.use._replace(mirrored=True)

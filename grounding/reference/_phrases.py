@@ -11,7 +11,7 @@ class Use(NamedTuple):
     term: Term
     degree: str = ""
     denied: tuple[Term, ...] = ()  # the terms that are negated together, this one among them
-    mirrored: bool = False  # left and right are those of a listener who faces the speaker
+    mirrored: bool = False  # directions are those of a listener who faces the speaker
     person: str = ""  # "you" or "me", if the term relates the object to a person
 
 

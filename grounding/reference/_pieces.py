@@ -44,10 +44,13 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
             gap.append(term)
             continue
         complement = _complement(term, terms[at + 1 : at + 1 + _LONGEST_COMPLEMENT])
-        if complement.kind == "region" and term.relation and term.relation.remoteness:
+        if complement.kind == "region" and term.is_distance:
             # "Furthest to the left" and "near the top" only sharpen the region.
-            far = term.relation.remoteness > 0
+            far = bool(term.relation and term.relation.remoteness > 0)
             handed_on = "most" if far or term.degree == "most" else handed_on
+            continue
+        if term.is_distance and any(each.is_distance for each in terms[at + 1 : at + 2]):
+            handed_on = term.degree  # "furthest away" is one relation
             continue
         classes = frozenset(name for each in gap for name in each.classes)
         owners = [name for each in gap[-3:] for name in each.classes & {"your", "my"}]

@@ -78,20 +78,29 @@ class Scorer:
         late = [part for part in (*phrase.uses, *phrase.links) if _grades(part) or part is counted]
         early = [part for part in (*phrase.uses, *phrase.links) if not any(part is p for p in late)]
         qualities = [use for use in early if isinstance(use, Use) and use.term.is_quality]
-        truths = [self._truth(use) for use in qualities]
-        members = _members(among, truths)
+        members = _members(among, [self._truth(use) for use in qualities])
         findings = self._grouped(phrase.number, members)
         members = _members(members, [finding.truth for finding in findings])
         for part in early:
-            others = [truth for use, truth in zip(qualities, truths, strict=True) if use != part]
-            rest = members if len(others) == len(truths) else _members(among, others)
-            findings.append(self._find(part, rest, 0))
+            findings.append(self._find(part, self._class_of(part, qualities, among, members), 0))
         # Superlatives and ordinals choose among the objects that fit everything else.
         members = _members(among, [finding.truth for finding in findings])
         findings += [self._find(part, members, phrase.ordinal * (part is counted)) for part in late]
         preferences = self.situation.vocabulary.preferences
         scores = sum((finding.cue.scores(preferences) for finding in findings), np.log(among))
         return Scored(findings, scores)
+
+    def _class_of(
+        self, part: Use | Link, qualities: Sequence[Use], among: np.ndarray, members: np.ndarray
+    ) -> np.ndarray:
+        """The objects that a word compares with: a small cube is small for a cube."""
+        if isinstance(part, Link):
+            return among
+        if not part.term.is_quality:
+            return members
+        if _attribute(part).group != "area":
+            return among
+        return _members(among, [self._truth(use) for use in qualities if use != part])
 
     def _find(self, part: Use | Link, members: np.ndarray, place: int) -> Finding:
         key = (part, members.tobytes(), place)

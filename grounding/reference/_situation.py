@@ -15,7 +15,7 @@ from grounding.reference._traits import color_traits, plain_traits
 _UNMEASURED_LOG_ODDS = -1.0  # of a word being true of an object that lacks its measurement
 # Differences at which one object is "more so" than another with odds of e to 1.
 _AXIS_GRAIN, _LOG_ODDS_GRAIN = 0.035, 0.2
-_SEAT_DISTANCE = 1.0  # frame sides beyond the table's edge, where people sit
+_SEAT_DISTANCE = 1.0  # table lengths beyond its edge, where people sit
 
 
 class Situation:
@@ -40,7 +40,7 @@ class Situation:
         return self._once((sense, mirror), lambda: self._log_odds(sense, mirror))
 
     def applicability(self, sense: Sense, mirror: bool = False) -> np.ndarray:
-        return expit(self.log_odds(sense, mirror))
+        return self._once((sense, mirror, expit), lambda: expit(self.log_odds(sense, mirror)))
 
     def applicability_among(self, sense: Sense, mirror: bool, members: np.ndarray) -> np.ndarray:
         """Of a region, taken within the members ("the left red one") instead of the frame."""
@@ -56,15 +56,15 @@ class Situation:
 
     def closeness(self, person: str) -> np.ndarray:
         """To "you" or "me", on the same footing as `scale`."""
-        _, size = self.view.frame
+        _, size = self.view.table
         side = -1 if person == "you" and self.listener == "opposite" else 1
-        seat = np.array([0, side * (size[1] / 2 + _SEAT_DISTANCE * self.view.side)])
+        seat = np.array([0, side * (size[1] / 2 + _SEAT_DISTANCE * size.max())])
         return -np.linalg.norm(self.pixels - seat, axis=1) / (size[1] / 4) / _AXIS_GRAIN
 
     @cached_property
     def pixels(self) -> np.ndarray:
-        """Centroids from the centre of the frame."""
-        return np.nan_to_num(self.view.centroids - self.view.frame[0])
+        """Centroids from the centre of the table."""
+        return np.nan_to_num(self.view.centroids - self.view.table[0])
 
     def traits(self, group: str, mirror: bool = False) -> np.ndarray:
         """n×t ways in which objects differ from the rest of their scene."""

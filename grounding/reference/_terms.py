@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from os.path import commonprefix
 
 from grounding._errors import InputError
@@ -11,7 +10,6 @@ from grounding.meaning import COLOR, POSITION, Sense, Vocabulary
 MOST_WORDS = 400  # in one utterance; people's longest descriptions have about a hundred
 _LONGEST_UNIT = 4  # words
 _SHORTEST_GUESS = 4  # letters; shorter words are all one slip apart
-_LIKENESS = 0.8  # difflib's ratio, which lets a word of five letters differ in one
 _DEGREES = {"more", "most", "less", "least"}
 
 
@@ -38,6 +36,10 @@ class Term:
     @property
     def is_region(self) -> bool:
         return self.attribute is not None and self.attribute.group == POSITION
+
+    @property
+    def is_distance(self) -> bool:
+        return not self.attribute and bool(self.relation and self.relation.remoteness)
 
     @property
     def is_quality(self) -> bool:
@@ -80,25 +82,37 @@ def _grounded(vocabulary: Vocabulary, text: str, keys: tuple[str, ...], degree: 
 
 
 def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
-    """The known word that this one misspells, or is built on."""
+    """The known word that this one misspells, or is built on. A guess is taken as hedged."""
     if len(word) < _SHORTEST_GUESS or not word.isalpha():
         return None
-    alike = [known for known in vocabulary.spellings if known[0] == word[0]]
     for root, degree in _possible_roots(vocabulary, word):
-        slips = [
-            known for known in alike if sorted(known) == sorted(root) and known[-1] == root[-1]
-        ]
-        slips += get_close_matches(root, alike, 1, _LIKENESS)
-        if slips and len(slips[0]) >= _SHORTEST_GUESS:
-            return _grounded(vocabulary, word, (slips[0],), degree)
+        if slip := next((known for known in vocabulary.spellings if _is_slip(root, known)), None):
+            return _grounded(vocabulary, word, (slip,), degree or "hedge")
+    endings = ("", *(ending for ending, _, _ in vocabulary.grammar.inflection.endings))
     parts = [
         known
-        for known in vocabulary.attributes
+        for known in vocabulary.spellings
         if len(known) >= _SHORTEST_GUESS
-        and known.isalpha()
-        and (word.endswith(known) or len(commonprefix([word, known])) > max(4, len(known) - 2))
+        and known in vocabulary.attributes
+        and (
+            any(word[_SHORTEST_GUESS:].endswith(known + ending) for ending in endings)
+            or len(commonprefix([word, known])) > max(4, len(known) - 2)
+        )
     ]
-    return _grounded(vocabulary, word, (max(parts, key=len),)) if parts else None
+    return _grounded(vocabulary, word, (max(parts, key=len),), "hedge") if parts else None
+
+
+def _is_slip(word: str, known: str) -> bool:
+    """Whether one slip of the fingers, after the first letter, turns the known word into this."""
+    same = len(commonprefix([word, known]))
+    if not same or len(known) < _SHORTEST_GUESS:
+        return False
+    said, meant = word[same:], known[same:]
+    swapped = len(said) > 1 and said[1] + said[0] + said[2:] == meant
+    doubled = said[1:] == meant and said[:1] == word[same - 1]
+    # A short word with any other slip is likely to be another word.
+    other = len(known) > _SHORTEST_GUESS and (said[1:] in (meant, meant[1:]) or said == meant[1:])
+    return swapped or doubled or other
 
 
 def _possible_roots(vocabulary: Vocabulary, word: str) -> list[tuple[str, str]]:
