@@ -38,13 +38,14 @@ def demo(
     result = world.evaluate(corpus, lexicon)
 
     if not json:
+        say(world.introduction)
         print_associations(lexicon)
         rows = (
             [
                 each.example.text,
                 " ".join(world.blocks_at(each.example, each.chosen)),
                 f"{each.probability:.2f}",
-                "right" if each.correct else "WRONG",
+                "correct" if each.correct else "WRONG",
             ]
             for each in result.outcomes[:: len(result.outcomes) // SHOWN_REQUESTS]
         )

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from grounding.evaluation import Evaluation, Marks
     from grounding.recording import Recording
 
+SHEET_ROWS = 200  # a quarter of an hour's marking, for an interval of about ±6 points
+
 
 def evaluate(
     recording: Annotated[Path, Argument(help="A recording's folder.")],
@@ -52,7 +54,7 @@ def evaluate(
         Path | None,
         Option(metavar="FILE", help="Write an .xlsx or .csv sheet of words' choices to be marked."),
     ] = None,
-    sheet_rows: Annotated[int, Option(min=1, help="The most rows on that sheet.")] = 200,
+    sheet_rows: Annotated[int, Option(min=1, help="The most rows on that sheet.")] = SHEET_ROWS,
     marks: Annotated[
         Path | None, Option(metavar="FILE", help="Read a marked sheet, for semantic accuracy.")
     ] = None,

@@ -110,7 +110,7 @@ def _print(answers: "list[Answer]", explain: bool) -> None:
 def _row(answer: "Answer", explain: bool) -> list[str]:
     resolution = answer.resolution
     best = [(each.id, f"{each.probability:.2f}") for each in resolution.ranking[:1]] or [("", "")]
-    note = {True: "right", False: "WRONG", None: ""}[answer.correct]
+    note = {True: "correct", False: "WRONG", None: ""}[answer.correct]
     if answer.answered and answer.changed:
         then = [str(each.get("id")) for each in answer.answered["ranking"][:1]]
         note = " ".join(["CHANGED from", str(answer.answered["status"]), *then])

@@ -30,6 +30,15 @@ class Demo:
         self._requests = [e for kind in REQUEST_KINDS for e in requests(REQUESTS, kind, seed=seed)]
         self._episodes = {episode.id: episode for episode in self._lessons + self._requests}
 
+    @property
+    def introduction(self) -> str:
+        remarks = "".join(f'  "{episode.sayings[0].text}"\n' for episode in self._lessons[:3])
+        return (
+            f"\nThe robot saw {LESSONS} simulated tables of blocks, and heard "
+            f"{LESSONS * REMARKS} remarks such as\n{remarks}"
+            "It knew no word, and nobody pointed. This is what it found each word to be about:"
+        )
+
     def perceive(self, progress: Progress) -> Corpus:
         """Render and perceive every scene. The lessons' targets are for the baseline alone."""
         examples: list[Example] = []

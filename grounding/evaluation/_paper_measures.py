@@ -70,6 +70,11 @@ def pick(lexicon: Lexicon, word: str, index: int, example: Example) -> Pick:
     return Pick(index, example, word, *map(int, best))
 
 
+def plain_word(typed: str) -> str:
+    """A word as a lexicon spells it, however a person typed it."""
+    return unicodedata.normalize("NFKC", typed).lower().strip(" .'")
+
+
 def associated_group(lexicon: Lexicon, word: str) -> str | None:
     """What the tests chose for a word that the lexicon learned, else its built-in group."""
     return lexicon.words[word].group if word in lexicon.words else lexicon.group_of(word)
@@ -148,8 +153,7 @@ def _distance(truth: Truth, thing: SceneObject) -> float:
 
 def _properties(truth: Truth) -> dict[str, str]:
     words = {key: value for key, value in truth.items() if isinstance(value, str) and key != "id"}
-    spoken = {key: unicodedata.normalize("NFKC", v).lower().strip(" .") for key, v in words.items()}
-    return {key: value for key, value in spoken.items() if value}
+    return {key: word for key, value in words.items() if (word := plain_word(value))}
 
 
 def _centre(truth: Truth) -> tuple[float, float] | None:

@@ -17,14 +17,13 @@ from grounding.evaluation._corpus import Corpus
 from grounding.evaluation._csv import write_csv
 from grounding.evaluation._outcomes import is_unheard
 from grounding.evaluation._pages import write_page
-from grounding.evaluation._paper_measures import Pick, associated_group, pick
+from grounding.evaluation._paper_measures import Pick, associated_group, pick, plain_word
 from grounding.evaluation._pictures import Ring, data_uri, scene_picture
 from grounding.evaluation._statistics import Interval, share_interval
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
 
-USUAL_ROWS = 200  # a quarter of an hour's marking, for an interval of about ±6 points
 MARK = "makes sense"
 _HEADER = ("row", "scene", "utterance", "word", "chosen", "landmark", MARK)
 _YES = {"yes", "y", "1", "true", "ja", "j", "wahr", "ok", "✓", "✔"}
@@ -51,9 +50,7 @@ def sheet_files(path: Path) -> list[Path]:
     return [path] if path.suffix.lower() == ".xlsx" else [path, path.with_suffix(".pictures.html")]
 
 
-def write_sheet(
-    path: Path, corpus: Corpus, lexicon: Lexicon, rows: int = USUAL_ROWS, seed: int = 0
-) -> int:
+def write_sheet(path: Path, corpus: Corpus, lexicon: Lexicon, rows: int, seed: int = 0) -> int:
     """Write a random sample of the uses of associated words, and return its size.
 
     A workbook holds its pictures; a CSV file gets a page of them beside it.
@@ -108,7 +105,7 @@ def read_marks(path: Path, seed: int = 0) -> Marks:
             raise InputError(f"{place}: row {row['row']} is marked twice; delete one of the two")
         verdicts.append(verdict)
         scenes.append(row.get("scene") or str(line))
-        words[row["word"].removeprefix("'")].append(verdict)
+        words[plain_word(row["word"])].append(verdict)
     if not verdicts:
         raise InputError(f'{path}: nothing is marked; write yes or no under "{MARK}"')
     return Marks(

@@ -157,6 +157,8 @@ def read_lines(path: Path, kind: type[R], report: Report) -> Iterator[tuple[int,
             spread = raw.strip() in (b"{", b"[") or str(error).endswith("Extra data")
             hint = "; write each record on a line of its own, with no comma after" if spread else ""
             report(Problem(path, number, f"{error}{hint}"))
+            if raw.strip() == b"[":  # one array: every further line would get the same message
+                return
         else:
             yield number, record
 

@@ -18,6 +18,7 @@ def marks(tmp_path, text):
     "text",
     [
         HEADER + ROWS,
+        HEADER + ROWS.replace("red", "Red.", 1),
         "\ufeff" + (HEADER + ROWS).replace(",", ";").replace("\n", "\r\n"),
         "Marked on Monday\n\n" + HEADER.upper() + ROWS.replace("yes", " TRUE ") + ",,,,,,\n",
     ],
