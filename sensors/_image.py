@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from sensors._errors import InputError
 
@@ -19,7 +19,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000", "AVI
 
 
 def read_image(path: str | os.PathLike[str]) -> np.ndarray:
-    """Read an image file as H×W×3 uint8 RGB, turned upright, with transparency laid on white."""
+    """Read an image file as H×W×3 uint8 sRGB, turned upright, with transparency laid on white."""
     try:
         with Path(path).open("rb") as file:
             return decode_image(file, str(path))
@@ -85,6 +85,12 @@ def _register_heic() -> bool:
 
 
 def _to_rgb(image: Image.Image) -> np.ndarray:
+    # Colour words are defined in sRGB, and a phone's wider Display P3 would read as duller.
+    if (profile := image.info.get("icc_profile")) and image.mode in ("RGB", "RGBA", "CMYK"):
+        srgb, mode = ImageCms.createProfile("sRGB"), image.mode.replace("CMYK", "RGB")
+        with suppress(ImageCms.PyCMSError):  # viewers too pass over a broken profile
+            converted = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)
+            image = converted or image
     if image.mode.startswith(("I", "F")):
         image = Image.fromarray(_to_eight_bits(np.asarray(image)))
     if image.has_transparency_data:

@@ -14,10 +14,7 @@ _SNAP = 1.15  # a reduction this near to a whole number is rounded to it, which 
 _OPPONENT = np.array([[1 / 6, 1 / 6, 1 / 6, 0], [0.5, -0.5, 0, 128], [0.25, 0.25, -0.5, 128]])
 _GAMMA = 0.8  # lifts the darks, where a black block meets its shadow
 _MAX_GAIN = 4.0  # a dim picture is brightened by no more than this, or noise would become edges
-_FLAT_LEVELS = (
-    2.5,
-    7.0,
-)  # bounds on the edge strength, in opponent levels, that still counts as even
+_FLAT_LEVELS = (2.5, 7.0)  # bounds on the edge strength that still counts as even
 _SEED_SPACING = np.ones((5, 5), np.uint8)  # in texture, one patch grows from each such window
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 

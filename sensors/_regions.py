@@ -20,6 +20,7 @@ TABLE = slice(15, None)  # see compare_with_table
 # Row 0 of Regions.border_sums is the border's length; see _border_measures for the others.
 LENGTH = 0
 
+_INDEX_BITS = 24  # enough to number every pixel side of a reduced picture
 _STRIDE = 2  # pixels to each side of a border, from where its whole step in colour is seen
 
 
@@ -65,7 +66,7 @@ def regions_of(patches: Patches) -> Regions:
     place, reach = _geometry(runs, flat[runs], count, width, height)
 
     pixels = cv2.merge([patches.opponent, patches.edges])
-    look = (pixels.reshape(-1, 4)).astype(np.float32)
+    look = pixels.reshape(-1, 4).astype(np.float32)
     members = _membership(flat, count)
     looks = (members @ look).T, (members @ np.square(look, out=look)).T
     frame = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
@@ -149,8 +150,13 @@ def _distinct_pairs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distinct unordered pairs, and which of them each given pair is."""
     keys = np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second)
-    distinct, which = np.unique(keys, return_inverse=True)
-    return np.array(np.divmod(distinct, count)), which
+    # As np.unique with its inverse, but sorting is twice as fast as finding the order.
+    packed = np.sort(keys << _INDEX_BITS | np.arange(len(keys)))
+    keys, is_new = packed >> _INDEX_BITS, np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+    which = np.empty(len(keys), np.intp)
+    which[packed & (1 << _INDEX_BITS) - 1] = is_new.cumsum() - 1
+    return np.array(np.divmod(keys[is_new], count)), which
 
 
 def _components(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Weighing cues into a probability, with weights that the project fits itself."""
+"""Weighing cues into a probability, with weights that the project fits on drawn tables."""
 
 from dataclasses import dataclass
 from functools import cache
