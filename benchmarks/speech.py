@@ -114,7 +114,10 @@ def digits(options: argparse.Namespace) -> None:
 def fluent(options: argparse.Namespace) -> None:
     voices = list(PIPER_VOICES)
     taught = synthesized(to_examples(lessons(seed=options.seed), targets=False), voices)
+    minutes = sum(soundfile.info(each.example.audio).duration for each in taught) / 60
+    start = time.process_time()
     lexicon = learn_spoken([each.example for each in taught], learn)
+    seconds = time.process_time() - start
     typed = learn([each.typed for each in taught])
     rows = []
     for kind in ("plain", "relational"):
@@ -130,16 +133,16 @@ def fluent(options: argparse.Namespace) -> None:
         ["requests", "n", "same voices", "new voice (espeak-ng)", "typed"],
         rows,
         f"Fluent synthetic speech, {len(taught)} remarks; percent, chance is 33\n"
+        f"{minutes:.1f} minutes of sound were learned in {seconds:.0f} CPU s\n"
         f"{len(lexicon.sounds['models']) - 1} clusters; grounded words: {dict(grounded)}",
     )
 
 
 def whisper(options: argparse.Namespace) -> None:
-    lexicon = learn_examples(to_examples(lessons(seed=options.seed), targets=False))
-    transcriber, rows = Transcriber(options.model), []
+    lexicon, transcriber, rows = Lexicon.builtin(), Transcriber(options.model), []
     for kind in ("plain", "relational"):
-        asked = to_examples(requests(REQUESTS // 2, kind, seed=options.seed))
-        for voices in options.voices or (list(PIPER_VOICES), ["espeak"]):
+        asked = to_examples(requests(REQUESTS // 4, kind, seed=options.seed))
+        for voices in (list(PIPER_VOICES), ["espeak"]):
             # As bytes, so that no stored transcript is used.
             files = [each.example.audio.read_bytes() for each in synthesized(asked, voices)]
             transcriber.load()
@@ -152,7 +155,7 @@ def whisper(options: argparse.Namespace) -> None:
     print_table(
         ["requests", "voices", "n", "spoken", "typed", "CPU s a request"],
         rows,
-        f"Through {options.model}; percent",
+        f"Through {options.model}, with the built-in lexicon; percent",
     )
 
 
@@ -169,7 +172,7 @@ def measure_discovery(files: list[Path]) -> tuple[float, float, int]:
 def scaling(options: argparse.Namespace) -> None:
     rows, before = [], None
     with TemporaryDirectory() as folder:
-        remarks = bare_remarks(options.seed) * 10
+        remarks = bare_remarks(options.seed, mention=1) * 10
         spoken = in_digits(remarks, digit_voices(), range(30), Path(folder, "all"), options.seed)
         files = [each.example.audio for each in spoken]
         elapsed = np.cumsum([soundfile.info(file).duration for file in files]) / 60
@@ -193,9 +196,8 @@ def main() -> None:
     parser.add_argument("part", nargs="?", choices=parts, default="digits")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--pairs", type=int, help="digits: only this many pairs of voices")
-    parser.add_argument("--mention", type=float, default=1.0, help="digits: share of words said")
+    parser.add_argument("--mention", type=float, default=0.6, help="digits: share of words said")
     parser.add_argument("--model", default="openai/whisper-tiny", help="whisper: name or folder")
-    parser.add_argument("--voices", nargs="+", action="append", help="whisper: only these")
     options = parser.parse_args()
     parts[options.part](options)
 

@@ -43,7 +43,7 @@ def digit_voices() -> list[str]:
 
 
 @cache
-def bare_remarks(seed: int, mention: float = 1.0) -> list[Example]:
+def bare_remarks(seed: int, mention: float) -> list[Example]:
     """480 remarks on 120 scenes, with no targets. Each word is said with the chance `mention`."""
     rng = np.random.default_rng(seed)
 
@@ -61,11 +61,11 @@ def bare_remarks(seed: int, mention: float = 1.0) -> list[Example]:
 
 @cache
 def bare_requests(seed: int, count: int) -> list[Example]:
-    """Requests for one of three blocks, by its size, colour and shape."""
+    """Requests for one of three blocks, by one to three words that single it out."""
     episodes = []
     for episode in requests(count, seed=seed):
-        target = episode.sayings[0].target
-        said = Saying(" ".join(episode.blocks[target].words), target)
+        text, target = episode.sayings[0].text, episode.sayings[0].target
+        said = Saying(" ".join(word for word in text.split() if word in BLOCK_WORDS), target)
         episodes.append(replace(episode, sayings=(said,)))
     return to_examples(episodes)
 

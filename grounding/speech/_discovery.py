@@ -42,7 +42,7 @@ _LONGEST_GAP = 3  # frames inside a word: the closure of a stop
 # A word stays if its stand-ins fit worse, in nats a frame, by _DISTINCT + _WORD_COST / its count.
 # Different words are 12 or more apart. The cost removes rare ways of saying a common word.
 _DISTINCT = 5.0
-_WORD_COST = 200.0
+_WORD_COST = 80.0
 _WORD_COST_A_TOKEN = 0.15  # in a short recording every word is rare, so the cost is lower
 
 # Another microphone, room or voice shifts the cepstra much more than their slopes.

@@ -24,6 +24,7 @@ _FFT_SAMPLES = 256
 _HERTZ = np.fft.rfftfreq(_FFT_SAMPLES, 1 / FEATURE_RATE)
 _BANDS = 24
 _BAND_EDGES = (120.0, 3700.0)  # Hz; clear of hum, and of the roll-off of resamplers
+_WARP_KNEE = 0.7  # of the highest frequency; from here a warp fades, so that no band is lost
 _PRE_EMPHASIS = 0.95
 _FLOOR = 45.0  # dB under the loudest band; hides how quiet the room is
 _SLOPE_SPECTRA = 1.5  # standard deviation of the window over which slopes are taken
@@ -47,10 +48,13 @@ class Sound:
     offsets: NDArray[np.intp]  # the sample at which each frame begins
 
     @classmethod
-    def of(cls, samples: Samples) -> "Sound":
-        """Analyse samples at `FEATURE_RATE`. The frames do not depend on the gain."""
+    def of(cls, samples: Samples, warp: float = 1.0) -> "Sound":
+        """Analyse samples at `FEATURE_RATE`. The frames do not depend on the gain.
+
+        `warp` multiplies the frequencies, as a vocal tract that many times shorter would.
+        """
         power = _power_spectra(samples)
-        bands = power @ _mel_filters()
+        bands = power @ _mel_filters(warp)
         cepstra = dct(np.log(bands / bands.max() + 10 ** (-_FLOOR / 10)), norm="ortho")[:, :CEPSTRA]
         slopes = gaussian_filter1d(cepstra, _SLOPE_SPECTRA, axis=0, order=1, mode="nearest")
         vowels = slice(*np.searchsorted(_HERTZ, _VOWEL_BAND))
@@ -95,9 +99,11 @@ def _in_pairs(rows: NDArray) -> NDArray:
 
 
 @cache
-def _mel_filters() -> NDArray[np.float32]:
+def _mel_filters(warp: float) -> NDArray[np.float32]:
     """Triangular filters, evenly spaced in mel: frequency bins × bands."""
     low, high = np.log1p(np.array(_BAND_EDGES) / 700)
     corners = 700 * np.expm1(np.linspace(low, high, _BANDS + 2))
-    triangles = [np.interp(_HERTZ, corners[i : i + 3], [0, 1, 0]) for i in range(_BANDS)]
+    knee, top = _WARP_KNEE * _HERTZ[-1], _HERTZ[-1]
+    warped = np.interp(_HERTZ, [0, knee, top], [0, knee * warp, top])
+    triangles = [np.interp(warped, corners[i : i + 3], [0, 1, 0]) for i in range(_BANDS)]
     return np.array(triangles, dtype=np.float32).T

@@ -10,7 +10,7 @@ from grounding._errors import InputError
 from grounding._example import Example
 from grounding.speech._audio import Audio, read_audio, wav_bytes
 from grounding.speech._features import FEATURE_RATE
-from grounding.speech._vocabulary import Vocabulary, read_sound, text_of
+from grounding.speech._vocabulary import Vocabulary, text_of
 from grounding.speech._whisper import Transcriber
 
 if TYPE_CHECKING:
@@ -28,23 +28,23 @@ def hear(audio: Audio, lexicon: Lexicon | None, *, transcriber: Transcriber | No
     Silence, and sound that is like no known word, give "".
     """
     if transcriber is not None:
-        return transcriber.transcribe(audio, _written_words(lexicon))
+        return transcriber.transcribe(audio, _taught_words(lexicon))
     if lexicon is None or lexicon.sounds is None:
         raise InputError(
             "the lexicon knows no spoken words; use one learned from audio, or add --transcribe"
         )
-    sound = read_sound(audio)
-    return "" if sound is None else text_of(Vocabulary.from_dict(lexicon.sounds).spot([sound])[0])
+    return text_of(Vocabulary.from_dict(lexicon.sounds).hear(audio))
 
 
-def _written_words(lexicon: Lexicon | None) -> list[str]:
-    """The grounded words that have a spelling, the most frequent first."""
+def _taught_words(lexicon: Lexicon | None) -> list[str]:
+    """The grounded words that are neither built in nor mere sounds, the most frequent first."""
     if lexicon is None:
         return []
     discovered = Vocabulary.from_dict(lexicon.sounds).names if lexicon.sounds else ()
-    grounded = (each for each in lexicon.words.values() if each.group)
+    usual = {*discovered, *lexicon.builtin().words}
+    grounded = (each for each in lexicon.words.values() if each.group and " " not in each.word)
     by_frequency = sorted(grounded, key=lambda each: -each.count)
-    return [each.word for each in by_frequency if each.word.split()[0] not in discovered]
+    return [each.word for each in by_frequency if each.word not in usual]
 
 
 def with_text(
@@ -54,11 +54,15 @@ def with_text(
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Example]:
-    """The examples, with what is heard as the text of those that have only audio."""
+    """The examples, with what is heard as the text of those that have only audio.
+
+    One in which nothing is heard loses its audio, so that it is not listened to a second time.
+    """
     heard = list(examples)
     spoken = [(i, each.audio) for i, each in enumerate(heard) if each.audio and not each.text]
     for done, (index, audio) in enumerate(spoken, 1):
-        heard[index] = replace(heard[index], text=hear(audio, lexicon, transcriber=transcriber))
+        text = hear(audio, lexicon, transcriber=transcriber)
+        heard[index] = replace(heard[index], text=text, audio=audio if text else None)
         if progress:
             progress(done, len(spoken))
     return heard

@@ -52,7 +52,9 @@ def synonyms(lexicon: Lexicon, words: Iterable[str], examples: Sequence[Example]
         own = fields.evidence(word, uses[word]) if word in fields.usual else 0
         rivals = [(fields.evidence(other, uses[word]), other) for other in standing]
         evidence, best = max(rivals, default=(0, ""))
-        if evidence > max(enough, _NEARLY_AS_WELL * own):
+        # A word that the tests have tied to the same group needs no second proof of that.
+        is_proven = own > 0 and fields.groups[word] == fields.groups.get(best)
+        if evidence > max(0 if is_proven else enough, _NEARLY_AS_WELL * own):
             renamed[word] = best
         elif word in fields.usual:
             standing.append(word)
@@ -100,7 +102,9 @@ class _Fields:
         pairs = np.outer(figure, landmark) * (1 - np.eye(len(field)))
         return float((field * pairs).sum() / pairs.sum())
 
-    def _phrase(self, words: Iterable[str], scene: str, past_fillers: bool = False) -> Iterator[str]:
+    def _phrase(
+        self, words: Iterable[str], scene: str, past_fillers: bool = False
+    ) -> Iterator[str]:
         """The first run of words that describe single objects."""
 
         def describes(word: str) -> bool:

@@ -11,12 +11,14 @@ import numpy as np
 
 from grounding._errors import InputError
 from grounding.speech._audio import Audio, has_speech, read_audio
-from grounding.speech._decoding import WordModels
+from grounding.speech._decoding import Alignment, WordModels
 from grounding.speech._features import CEPSTRA, FEATURE_RATE, FRAME_SAMPLES, Sound
 
 _FORMAT = 1
-_WORST_MISFIT = 4.0  # a known voice stays under 2, and a new one under 4; a siren is over 10
-_OUTLIER = 99  # times the misfit of the utterance's other words: probably a word never taught
+_WORST_MISFIT = 7.0  # a known voice stays under 2, and a new one mostly under 5; a siren is over 10
+_OUTLIER = 2.2  # times the median misfit of its utterance: probably a word never taught
+_WARPS = (0.85, 1.17)  # of frequency; about the step from a woman's voice to a man's, and back
+_WARP_GAIN = 1.2  # times better that a warp must fit, as one often fits a little better by chance
 
 
 class Spotted(NamedTuple):
@@ -42,24 +44,36 @@ class Vocabulary:
     names: Sequence[str]
     clips: Mapping[str, Sequence[bytes]] = field(default_factory=dict)
 
-    def spot(self, sounds: Sequence[Sound]) -> list[list[Spotted]]:
-        """The words in each sound, in order, leaving out what sounds like none of them."""
-        spotted = []
+    def hear(self, audio: Audio) -> list[Spotted]:
+        """The words of one utterance, whose voice may be higher or deeper than the teachers'."""
+        samples = read_audio(audio, FEATURE_RATE)
+        if not has_speech(samples, FEATURE_RATE):
+            return []
+        sounds = [Sound.of(samples, warp) for warp in (1.0, *_WARPS)]
         alignments = self.models.decode([sound.frames for sound in sounds])
-        for sound, alignment in zip(sounds, alignments, strict=True):
-            words: list[Spotted] = []
-            misfits = self.models.misfits(sound.frames, alignment)
-            worst = min(_WORST_MISFIT, _OUTLIER * np.median(misfits or 0))
-            for token, misfit in zip(alignment.tokens, misfits, strict=True):
-                if misfit > max(1, worst):
-                    continue
-                name = self.names[token.word]
-                start, last = sound.offsets[[token.start, token.end - 1]].tolist()
-                if words and (words[-1].word, words[-1].end) == (name, start):
-                    start = words.pop().start  # two parts of one word
-                words.append(Spotted(name, start, last + FRAME_SAMPLES, misfit))
-            spotted.append(words)
-        return spotted
+        costs = [each.cost / len(each.states) for each in alignments]
+        best = int(np.argmin([costs[0] / _WARP_GAIN, *costs[1:]]))
+        return self._words(sounds[best], alignments[best])
+
+    def spot(self, sounds: Sequence[Sound]) -> list[list[Spotted]]:
+        """The words in each of many sounds, in the teachers' own voices."""
+        alignments = self.models.decode([sound.frames for sound in sounds])
+        return list(map(self._words, sounds, alignments))
+
+    def _words(self, sound: Sound, alignment: Alignment) -> list[Spotted]:
+        """The aligned words in order, leaving out what sounds like none of them."""
+        misfits = self.models.misfits(sound.frames, alignment)
+        worst = min(_WORST_MISFIT, _OUTLIER * max(1, np.median(misfits or 0)))
+        words: list[Spotted] = []
+        for token, misfit in zip(alignment.tokens, misfits, strict=True):
+            if misfit > worst:
+                continue
+            name = self.names[token.word]
+            start, last = sound.offsets[[token.start, token.end - 1]].tolist()
+            if words and (words[-1].word, words[-1].end) == (name, start):
+                start = words.pop().start  # two parts of one word, or a word said twice
+            words.append(Spotted(name, start, last + FRAME_SAMPLES, misfit))
+        return words
 
     def to_dict(self) -> dict[str, Any]:
         models = zip(self.names, self.models.counts, self.models.templates, strict=True)

@@ -20,12 +20,15 @@ _WINDOW_SECONDS = 30  # what Whisper hears at once
 _TOKENS_A_SECOND = 8  # twice a fast English talker; stops a model that repeats itself
 _NO_SPEECH = 0.6  # probability of Whisper's own no-speech token; the threshold of its authors
 _PROMPT_TOKENS = 160  # of 448; leaves room for 30 s of talk
+_MOST_EXPECTED = 30  # words; each one more is a chance to mishear another as it
 
-# A request is too short for Whisper to guess its topic, and "cube" comes out as "queue". It is
-# told to expect these words, which does not stop it from hearing others.
-_TABLE_WORDS = {
-    "en": "red green blue yellow orange purple small large cube sphere cone cylinder rectangle "
-    "block ball left right above below"
+# A request is too short for Whisper to guess its topic, and "cube" comes out as "queue". So it is
+# told that this was said just before, which does not stop it from hearing other words. It copies
+# the style as well: after a list of words it would put a comma between any two.
+_EARLIER_TALK = {
+    "en": "Point to the orange ball next to the purple cylinder. Is the small blue block above the "
+    "green cone or below it? Pick up the large red sphere. Put the yellow cube on the left of the "
+    "white rectangle and the black one on the right."
 }
 
 
@@ -93,12 +96,11 @@ class Transcriber:
         return text
 
     def _recognize(self, samples: Samples, expected: Sequence[str]) -> str:
-        words = dict.fromkeys([*_TABLE_WORDS.get(self.language, "").split(), *expected])
+        listed = " ".join(expected[:_MOST_EXPECTED]) + "." * bool(expected)
+        prompt = f"{listed} {_EARLIER_TALK.get(self.language, '')}".strip()
         with self._lock:
             self.load()
-            texts = [
-                self._recognize_window(window, ", ".join(words)) for window in _windows(samples)
-            ]
+            texts = [self._recognize_window(window, prompt) for window in _windows(samples)]
         return " ".join(filter(None, texts))
 
     def _recognize_window(self, samples: Samples, prompt: str) -> str:

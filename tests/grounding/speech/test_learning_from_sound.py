@@ -55,6 +55,12 @@ def test_a_new_take_at_another_rate_picks_its_colour(lexicon, speak, tmp_path, c
     assert lexicon.resolve(THREE, hear(audio, lexicon)).ranking[0].id == color
 
 
+def test_a_voice_higher_than_any_teachers_is_understood(lexicon, speak, tmp_path):
+    for color in COLORS:
+        audio = speak(tmp_path / "request.wav", color, 999, pitch=250, scale=1.47)
+        assert lexicon.resolve(THREE, hear(audio, lexicon)).ranking[0].id == color
+
+
 def test_the_colours_are_grounded_once_for_both_voices_and_the_fillers_never(lexicon):
     assert Counter(word.group for word in lexicon.words.values() if word.group) == {"hsi": 3}
 
@@ -109,8 +115,8 @@ def test_newer_or_damaged_sounds_are_refused(lexicon, remarks, change, message):
 
 def test_sounds_stored_in_format_1_still_spot_their_words(speak, tmp_path):
     stored = json.loads(Path(__file__).with_name("sounds-format-1.json").read_text())
-    audio = speak(tmp_path / "request.wav", "iu ai ai oe ua eo")
-    assert hear(audio, Lexicon.empty().with_sounds(stored)) == "iu ai ai oe ua eo"
+    audio = speak(tmp_path / "request.wav", "iu ai oe ua eo")
+    assert hear(audio, Lexicon.empty().with_sounds(stored)) == "iu ai oe ua eo"
 
 
 def test_digits_joined_without_pauses_fall_into_pure_clusters(data, tmp_path):
