@@ -20,6 +20,8 @@ def find_markers(rgb: np.ndarray, dictionary: str) -> dict[int, list[list[float]
     """The centres of the markers with each id, in pixels."""
     parameters = cv2.aruco.DetectorParameters()
     parameters.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
+    # By default a marker is merged with its card's edge, and lost if that touches the picture's.
+    parameters.minDistanceToBorder = 0
     detector = cv2.aruco.ArucoDetector(_dictionary(dictionary), parameters)
     outlines, ids, _ = detector.detectMarkers(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY))
     centres: dict[int, list[list[float]]] = {}

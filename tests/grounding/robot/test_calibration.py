@@ -89,6 +89,11 @@ def test_printed_markers_seen_at_a_slant_give_the_table(photo):
     assert fit.to_dict()["unseen_markers"] == [40]
 
 
+def test_markers_whose_cards_touch_the_pictures_edge_are_seen(tmp_path):
+    marker_sheet(tmp_path / "sheet.png")
+    assert not calibrate_table(read_image(tmp_path / "sheet.png"), markers=MARKERS).unseen_markers
+
+
 def test_markers_that_are_missing_or_doubled_are_named(photo):
     with pytest.raises(InputError, match=r"not seen: 0, 1, 2, 3; .* none"):
         calibrate_table(np.zeros_like(photo), markers=MARKERS[:4])
