@@ -74,6 +74,7 @@ def accuracy(group: sensors.SensorGroup, known: Sequence[Named], asked: Sequence
 
     examples = values(known)
     spread = examples.std(axis=0)
+    spread = spread.clip(spread.max() / 10)  # a value that hardly varies must not rule
     nearest = KDTree(examples / spread).query(values(asked) / spread, NEIGHBOURS)[1]
     votes = ([known[index][0] for index in row] for row in nearest)
     answers = [max(each, key=each.count) for each in votes]

@@ -27,8 +27,8 @@ _LIGHTS = np.array(
 )
 _TABLES = np.array(
     [
-        [0.6, 0.0, 0.0, 0.04, 0.02],  # white, grey or black
-        [0.25, 0.5, 0.03, 0.25, 0.05],  # wood or card
+        [0.65, 0.0, 0.0, 0.04, 0.02],  # white, grey or black
+        [0.2, 0.5, 0.03, 0.25, 0.05],  # wood or card
         [0.15, 0.0, 0.0, 0.9, 0.45],  # dyed
     ]
 )

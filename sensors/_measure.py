@@ -12,7 +12,7 @@ _OUTLINE_TOLERANCE = 0.7  # pixels; removes the staircase of a slanted edge and 
 _RIM_SHARE = 0.08  # of the object's width; edge pixels there are mixed with the table's colour
 _COLOR_SAMPLES = 400
 # By rank of brightness: below lie cracks and faces turned from the light, above lie highlights.
-_SHADE, _HIGHLIGHT = 0.35, 0.85
+_SHADE, _HIGHLIGHT = 0.2, 0.85
 _CHANNEL_SUM = np.ones(3, np.float32)
 
 
@@ -57,7 +57,7 @@ def measure(cutout: Cutout) -> SceneObject:
 
 
 def _body_color(rgb: np.ndarray, mask: np.ndarray, area: float) -> tuple[int, int, int]:
-    """The mean RGB of the lit body: no edge pixels, no highlights and no deep shade."""
+    """The mean RGB of the lit body: no edge pixels, no highlights, no sheen and no deep shade."""
     stride = 1 + int((area / _COLOR_SAMPLES) ** 0.5)
     rim = 2 * max(1, round(_RIM_SHARE * area**0.5)) + 1
     inner = cv2.erode(mask, np.ones((rim, rim), np.uint8), borderValue=0)
@@ -67,5 +67,8 @@ def _body_color(rgb: np.ndarray, mask: np.ndarray, area: float) -> tuple[int, in
     values = pixels.astype(np.float32)
     order = (values @ _CHANNEL_SUM).argsort(kind="stable")
     body = values.take(order[int(_SHADE * len(order)) : int(_HIGHLIGHT * len(order)) + 1], axis=0)
-    red, green, blue = (round(total / len(body)) for total in body.sum(axis=0).tolist())
+    # Sheen adds white to a surface's own colour, so the more coloured half is the truer.
+    total = body.sum(axis=0)
+    body = body.take((body @ (total - total.mean())).argsort(kind="stable")[len(body) // 2 :], 0)
+    red, green, blue = (round(each / len(body)) for each in body.sum(axis=0).tolist())
     return red, green, blue

@@ -64,7 +64,8 @@ def _parts(outline: np.ndarray, usual: float, cuts_left: int) -> list[np.ndarray
         if length < _WAIST * width:
             parts = []
             for half in halves:
-                parts += _parts(half, usual, cuts_left - 1)
+                is_large = cv2.contourArea(half) > usual
+                parts += _parts(half, usual, cuts_left - 1) if is_large else [half]
                 if not _are_blocks(parts, usual):
                     break
             else:
