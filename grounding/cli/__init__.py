@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -37,8 +36,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _name, _function in _COMMANDS.items():
-    if find_spec(f"grounding.cli._{_name}") is None:
-        continue
     _command = getattr(import_module(f"grounding.cli._{_name}"), _function)
     if isinstance(_command, typer.Typer):
         app.add_typer(_command, name=_name)

@@ -16,7 +16,7 @@ from grounding._errors import InputError
 STOP, COMMA = ".", ","
 
 WordClass = Literal[
-    "article", "copula", "pronoun", "pointer", "relative", "placeholder", "other", "and", "or",
+    "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other", "and", "or",
     "but", "with", "link", "place", "between", "not", "than", "more", "most", "less", "least",
     "you", "your", "me", "my", "hedge",
 ]  # fmt: skip

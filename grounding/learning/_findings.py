@@ -18,10 +18,12 @@ Study = AttributeStudy | RelationStudy
 
 LEAST_COUNT = 2  # utterances; one alone can show nothing
 _LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no meaning
-_TELLING_GAIN = 0.7
-# The box is mostly area and shape over again, so it has to beat them clearly.
-_HANDICAPS = {"box": 0.7}
+_FIRM_P, _GAIN_PER_DECADE = 1.5e-4, 0.55  # a p-value at no gain; bits that allow ten times it
+_TELLING_GAIN = 0.7  # bits a use
+# The box is mostly area and shape over again, so it has to beat them by this factor or these bits.
+_BOX_FACTOR, _BOX_MARGIN = 4.0, 0.6
 _RARE = 15  # utterances up to which a word may be given a meaning on trial
+_TRIAL_Q, _TRIAL_GAIN = 0.25, 0.1  # what a commoner word needs instead; the gain in bits a use
 _TRIAL_BITS = 2.0  # that its uses must predict of each other
 _BOUND = 0.25  # the bond from which a relation word keeps its neighbour, as in "left of"
 _FUSED = 0.8  # the bond from which any words are one
@@ -57,29 +59,39 @@ class Findings:
         if self.corpus.grammar.classes_of(self.corpus.entries[word]):
             return None
         merits = {
-            group: self.field(word, group).gain * _HANDICAPS.get(group, 1)
+            group: _merit(group, self.field(word, group).gain)
             for group, study in self.studies.items()
             if pairwise in (None, isinstance(study, RelationStudy))
             and self.is_significant(word, group)
-            and self.field(word, group).gain > _LEAST_GAIN
+            and self._is_firm(word, group)
             and self.explainer(word, group) is None
         }
         return max(merits, key=merits.__getitem__, default=None)
 
+    def _is_firm(self, word: int, group: str) -> bool:
+        """False-discovery control lets about one filler a run through. Such a word predicts little
+        of the rows that it has not seen, so the less a word predicts, the surer its test must be."""
+        gain = self.field(word, group).gain
+        family = sum(np.count_nonzero(test.permutations) for test in self.tests.values())
+        allowed = max(_FIRM_P, FALSE_DISCOVERY_RATE / family) * 10 ** (gain / _GAIN_PER_DECADE)
+        return bool(gain > _LEAST_GAIN and self.tests[group].tail[word] <= allowed)
+
     def on_trial(self, word: int) -> str | None:
-        """The likeliest group of a word that was said of known targets too rarely for any test."""
-        pointed = sum(
-            self.corpus.examples[n].target is not None for n in self.corpus.holders[word][:_RARE]
-        )
-        if self.corpus.counts[word] > _RARE or pointed < LEAST_COUNT:
+        """The likeliest group of a word that was said of known targets, but too rarely to pass the
+        test. Its meaning is used as far as the learned weights come to trust it."""
+        holders = self.corpus.holders[word][:_RARE]
+        if sum(self.corpus.examples[n].target is not None for n in holders) < LEAST_COUNT:
             return None
-        merits = {
-            group: (found := self.field(word, group)).gain_by_use
-            * found.uses
-            * (0.5 if group in ("box", POSITION) else 1)
-            for group, study in self.studies.items()
-            if isinstance(study, AttributeStudy) and self.tests[group].permutations[word]
-        }
+        merits = {}
+        for group, study in self.studies.items():
+            if not isinstance(study, AttributeStudy) or not self.tests[group].permutations[word]:
+                continue
+            if self.corpus.counts[word] <= _RARE:
+                found = self.field(word, group)
+                merits[group] = _merit(group, found.gain_by_use) * found.uses
+            elif self.q[group][word] <= _TRIAL_Q and self.explainer(word, group) is None:
+                found = self.field(word, group)
+                merits[group] = _merit(group, found.gain) * found.uses * (found.gain > _TRIAL_GAIN)
         best = max(merits, key=merits.__getitem__, default=None)
         return best if best and merits[best] > _TRIAL_BITS else None
 
@@ -97,7 +109,7 @@ class Findings:
             # A word that tells as much as its companion can stand in for it.
             if found is not None and isinstance(self.studies[group], AttributeStudy):
                 gains = [self.field(each, group).gain for each in (word, found)]
-                found = None if gains[0] > max(_TELLING_GAIN, 0.8 * gains[1]) else found
+                found = None if gains[0] > max(_TELLING_GAIN, 0.6 * gains[1]) else found
             self._explainers[word, group] = found
         return self._explainers[word, group]
 
@@ -163,3 +175,7 @@ class Findings:
     @cached_property
     def _explainers(self) -> dict[tuple[int, str], int | None]:
         return {}
+
+
+def _merit(group: str, gain: float) -> float:
+    return max(gain / _BOX_FACTOR, gain - _BOX_MARGIN) if group == "box" else gain

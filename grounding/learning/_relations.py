@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding._example import Example
-from grounding.language import STOP
+from grounding.language import STOP, Grammar
 from grounding.learning._cells import CellField, Cells
 from grounding.learning._corpus import Corpus
 from grounding.learning._fields import Referents
@@ -69,8 +69,12 @@ def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, S
             after = np.prod(truths, axis=0)
             after /= after.sum()
             if between and (pair := _pair(example, before, after)):
-                held = corpus.entries_in(between), corpus.entries_in([*earlier, STOP, *phrase])
-                gaps.append(Gap(scene, pair[0], pair[1], *held, pair[2]))
+                figure, landmark, follows = pair
+                picking = corpus.entries_in([*earlier, STOP, *phrase])
+                turned, rest = _split_at_pronoun(between, corpus.grammar)
+                if turned and not follows:
+                    gaps.append(Gap(scene, landmark, figure, corpus.entries_in(turned), [], False))
+                gaps.append(Gap(scene, figure, landmark, corpus.entries_in(rest), picking, follows))
             before, earlier = after, phrase
     return gaps
 
@@ -85,6 +89,13 @@ def _phrases(words: Sequence[str], describing: set[str]) -> Iterator[tuple[list[
             between = list(run)[-_LONGEST_GAP:]
             while STOP in between:
                 between = between[between.index(STOP) + 1 :]
+
+
+def _split_at_pronoun(words: list[str], grammar: Grammar) -> tuple[list[str], list[str]]:
+    """The words that lead up to a pronoun, and those after it: "above it is a ball" is said of the
+    ball."""
+    found = [at for at, word in enumerate(words) if "pronoun" in grammar.classes_of(word)]
+    return (words[: found[-1]][-2:], words[found[-1] + 1 :]) if found else ([], words)
 
 
 def _pair(

@@ -11,7 +11,7 @@ from grounding.learning._corpus import Corpus
 from grounding.learning._fields import FieldFitter, Referents
 from grounding.learning._findings import Findings
 from grounding.learning._preferences import PreferenceTrainer
-from grounding.meaning import COLOR, Sense, Vocabulary, mirrored
+from grounding.meaning import COLOR, Sense, Vocabulary, seen_as
 from grounding.reference import Interpretation, Mention, Situation, interpret
 
 SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
@@ -148,7 +148,7 @@ def _collect(
         return
     points = vocabulary.spaces[sense.group].points(situation.view)
     assert points is not None
-    points = mirrored(sense.group, points) if use.mirrored else points
+    points = seen_as(use.aspect, sense.group, points)
     rgb = None if mention.is_relation else situation.view.rgb
     known = vocabulary.relations.get if mention.is_relation else vocabulary.attribute
     # "Left of" teaches "left" too; "light blue" says little of either part.

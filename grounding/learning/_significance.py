@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.optimize import nnls
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc, gammaincc, xlogy
 
 FALSE_DISCOVERY_RATE = 0.05
 _ENOUGH_EXCEEDANCES = 15  # a word beaten this often has its p-value (Besag and Clifford 1991)
@@ -76,6 +76,7 @@ class TestResult:
     bits: np.ndarray
     p: np.ndarray
     permutations: np.ndarray
+    tail: np.ndarray  # p again, from a Gamma curve through the null, which reaches past the draws
 
 
 def mutual_information(present: np.ndarray, total: np.ndarray) -> np.ndarray:
@@ -99,6 +100,7 @@ def permutation_test(
     words = rows.said.shape[0]
     bits, beaten, tried = np.zeros(words), np.zeros(words), np.zeros(words)
     bits[alive] = _information(rows, alive, (rows.start + rows.position)[:, None])[:, 0]
+    sums = np.zeros((2, words))
     done, largest = 0, max(1, _BATCH_VALUES // (max(len(rows.heard), words) * rows.cells.shape[1]))
     # With k survivors, each needs p ≤ rate × k / family; twice the draws leave a margin.
     while len(alive) and done < max(200, 2 * family / (FALSE_DISCOVERY_RATE * len(alive))):
@@ -106,9 +108,13 @@ def permutation_test(
         null = _information(rows, alive, rows.draw(count, rng))
         beaten[alive] += (null >= bits[alive, None] * (1 - 1e-4) - 1e-9).sum(axis=1)
         tried[alive] += count
+        sums[:, alive] += null.sum(axis=1), (null**2).sum(axis=1)
         alive = alive[beaten[alive] < _ENOUGH_EXCEEDANCES]
         done += count
-    return TestResult(bits, (beaten + 1) / (tried + 1), tried)
+    mean, square = sums / np.maximum(tried, 1) + 1e-15
+    scale = np.maximum(square - mean**2, 1e-18) / mean
+    tail = gammaincc(mean / scale, bits / scale)
+    return TestResult(bits, (beaten + 1) / (tried + 1), tried, tail)
 
 
 def _information(rows: Observations, words: np.ndarray, drawn: np.ndarray) -> np.ndarray:

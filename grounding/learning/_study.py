@@ -20,7 +20,7 @@ from grounding.lexicon import Association
 from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary
 from sensors import SensorGroup
 
-_BACKGROUND = 800  # objects or pairs against which fields are fitted
+_BACKGROUND = 1000  # objects or pairs against which fields are fitted
 _BACKGROUND_SCENES = 400
 _DESCRIBING_GAIN = 0.05  # bits a use from which a word helps to pick a pair
 _FILLER_COUNT = 3  # utterances after which a word without a meaning is taken to have none
@@ -88,9 +88,14 @@ class Teaching:
         if not found:
             return None
         raw = np.vstack([each.reshape(-1, each.shape[-1]) for each, _ in found])
-        kept = sample(np.flatnonzero(~np.isnan(raw[:, 0])), _BACKGROUND, rng)
-        if not len(kept):
+        # Each scene counts alike, however many objects or pairs it has, as it does among the uses.
+        sizes = [each[..., 0].size for each, _ in found]
+        counts = [max(1, np.count_nonzero(~np.isnan(each[..., 0]))) for each, _ in found]
+        weights = ~np.isnan(raw[:, 0]) / np.repeat(counts, sizes)
+        if not weights.any():
             return None
+        steps = (np.arange(_BACKGROUND) + rng.random(_BACKGROUND)) / _BACKGROUND
+        kept = np.searchsorted(np.cumsum(weights) / np.cumsum(weights)[-1], steps, side="right")
         is_extra = any(group.name in each.extra for each in found[0][1].scene.objects)
         space = start.spaces.get(group.name) or Space.fitted(group, raw[kept], is_extra)
         points = space.scaled(raw[kept])
@@ -159,6 +164,7 @@ class Teaching:
             if (
                 sense
                 and sense.group != POSITION
+                and sense.group in self.findings.studies
                 and (
                     sense is self.start.attribute(word)
                     or self.findings.field(number, sense.group).gain > _DESCRIBING_GAIN

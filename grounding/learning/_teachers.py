@@ -164,7 +164,7 @@ def _relation_truth(concept: str, seen: np.ndarray, target: int) -> float:
     nearest = np.nanmin(seen[:, 2]) / np.sqrt(np.prod(_FRAME))
     unrivalled = (nearest + 0.03) / (gap + 0.03)
     if concept == "far":
-        return float(min(1, gap / 0.6) ** 2 * (seen[target, 2] / np.nanmax(seen[:, 2])) ** 2)
+        return float(min(1, gap / 0.7) * (seen[target, 2] / np.nanmax(seen[:, 2])) ** 2)
     if concept == "touching":
         return float(np.exp(-gap / 0.04))
     if concept in ("near", "beside"):

@@ -144,8 +144,8 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
     vocabulary = Vocabulary(
         stored.grammar,
         spaces,
-        {word: _sense(word, sense, spaces) for word, sense in stored.attributes.items()},
-        {word: _sense(word, sense, spaces) for word, sense in stored.relations.items()},
+        {word: _sense(word, sense, spaces, False) for word, sense in stored.attributes.items()},
+        {word: _sense(word, sense, spaces, True) for word, sense in stored.relations.items()},
         frozenset(stored.fillers),
         stored.names_colors,
         stored.borrows_colors,
@@ -174,9 +174,14 @@ def _space(name: str, stored: _Space, own_groups: Mapping[str, SensorGroup]) -> 
     return Space(group, offset, scale, centres, stored.source == "extra")
 
 
-def _sense(word: str, stored: _Sense, spaces: Mapping[str, Space]) -> Sense:
+def _sense(word: str, stored: _Sense, spaces: Mapping[str, Space], pairwise: bool) -> Sense:
     space = spaces.get(stored.group)
-    if space is None or len(stored.weights) > 1 + sum(space.centres.shape):
+    if (
+        space is None
+        or space.group.pairwise != pairwise
+        or len(stored.weights) > 1 + sum(space.centres.shape)
+        or (stored.axis is not None and len(stored.axis) != len(space.offset))
+    ):
         raise InputError(f"a damaged lexicon: {word!r} does not fit its group {stored.group!r}")
     axis = None if stored.axis is None else np.array(stored.axis)
     return Sense(**{**dict(stored), "weights": np.array(stored.weights), "axis": axis})

@@ -13,6 +13,8 @@ from grounding.meaning._view import POSITION, RELATION
 
 # LUX's certainties are tempered to these, so that evidence can move them.
 _LEAST_APPLICABLE, _MOST_APPLICABLE = 1e-4, 0.99
+# People discount shade: a dim yellow is yellow, though the same patch on a screen is mustard.
+_SHADE, _SHADED = 1.4, 0.15  # the light that may be missing, and the chance that it is
 _MOSTLY = 0.6  # the share of an axis's squared length that names its direction
 
 
@@ -53,7 +55,12 @@ class Sense:
 
 def color_log_odds(model: Any, colors: Mapping[str, float], rgb: np.ndarray) -> np.ndarray:
     """The log odds that a mixture of LUX descriptions applies to each of N×3 colours."""
-    mixed = sum(share * model.applicability(name, rgb) for name, share in colors.items())
+    gain = np.minimum(_SHADE, 255 / np.maximum(rgb.max(axis=1, keepdims=True), 1))
+    both = np.vstack([rgb, (rgb * gain).astype(np.uint8)])
+    seen, lit = np.reshape(
+        sum(share * model.applicability(name, both) for name, share in colors.items()), (2, -1)
+    )
+    mixed = np.maximum(seen, _SHADED * lit)
     return logit(np.clip(mixed, _LEAST_APPLICABLE, _MOST_APPLICABLE))
 
 

@@ -7,6 +7,7 @@ of them needs a new lexicon format.
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -14,6 +15,10 @@ import numpy as np
 from sensors import GROUPS, Scene, SensorGroup
 
 COLOR, POSITION, RELATION = "hsi", "centroid", "relation"
+
+# How a word looks at places: as the speaker sees them, as a listener facing the speaker does, or
+# along one dimension, as "middle" does in "top middle".
+Aspect = Literal["", "facing", "x alone", "y alone"]
 
 _LIGHTNESS_STEP = 25.0  # CIELAB L
 _CHROMA_STEP = 11.0  # CIELAB a and b, once compressed
@@ -105,11 +110,15 @@ def has_natural_scale(group: SensorGroup) -> bool:
     return group.name in _LENSES
 
 
-def mirrored(group: str, coordinates: np.ndarray) -> np.ndarray:
-    """The coordinates as seen from the other side of the table."""
-    flipped = coordinates.copy()
-    flipped[..., : _DIRECTIONS.get(group, 0)] *= -1
-    return flipped
+def seen_as(aspect: Aspect, group: str, coordinates: np.ndarray) -> np.ndarray:
+    if not aspect:
+        return coordinates
+    changed = coordinates.copy()
+    if aspect == "facing":
+        changed[..., : _DIRECTIONS.get(group, 0)] *= -1
+    else:
+        changed[..., int(aspect == "x alone")] = 0
+    return changed
 
 
 def _color(view: View, group: SensorGroup, values: np.ndarray) -> np.ndarray:

@@ -36,6 +36,7 @@ _GRADED = {
 }
 _GRADED_COLOR = (0.25, 0.0, 0.5, 0.0)  # the bluest one is still rather blue
 _RARITIES = (6, 25)  # uses under which words share a weight for being rare
+_TURNS = 3  # meaningful words in each stretch of an utterance
 _HEDGED = 0.7  # of the plain weights
 
 
@@ -72,6 +73,8 @@ def make_cue(
         keys += [f"{kind}|{mode}|{use.term.key}" for use in uses if mode != "plain"]
     if mode == "plain" and uses and (sense := uses[0].term.attribute) and not sense.colors:
         keys += [f"{kind}|under {count}|" for count in _RARITIES if 0 < sense.uses < count]
+    if uses and uses[0].turn >= _TURNS:  # what is said late may count for less
+        keys.append(f"{kind}|late {min(uses[0].turn // _TURNS, 3)}|")
     features = head if traits is None else np.hstack([head, traits])
     return Cue(kind, mode, tuple(keys), _defaults(kind, mode), features.astype(np.float32))
 

@@ -50,7 +50,9 @@ class _State(NamedTuple):
 
     def said(self, number: int, counts: Mapping[str, int], *uses: Use) -> "_State":
         phrase = self.phrases[number]
-        phrase = phrase._replace(uses=phrase.uses + uses, **counts)
+        # Saying a thing again is no further evidence.
+        new = tuple(use for use in uses if not any(map(use.repeats, phrase.uses)))
+        phrase = phrase._replace(uses=phrase.uses + new, **counts)
         return self._replace(phrases=(*self.phrases[:number], phrase, *self.phrases[number + 1 :]))
 
 
@@ -62,7 +64,9 @@ def parse(
     addressed = any(term.classes & {"you", "your"} for term in terms)
     beam = [_State()]
     for at, piece in enumerate(pieces):
-        referred = any(later.complement.kind == "pronoun" for later in pieces[at : at + 4])
+        referred = any(
+            p.term.relation and p.complement.kind == "pronoun" for p in pieces[at : at + 4]
+        )
         step = _Step(vocabulary, piece, opposite, addressed, referred)
         beam = nlargest(_BEAM, (new for state in beam for new in step.successors(state)), _prior)
         beam = [state for state in beam if state.log_prior > beam[0].log_prior - _HOPELESS]
@@ -108,11 +112,13 @@ class _Step:
             opposite,
             addressed,
         )
-        self.use = Use(piece.term, piece.degree, piece.denied)
+        self.use = Use(piece.term, piece.degree, piece.denied, turn=piece.turn)
         self.counts = _counts(vocabulary, piece.gap)
         words = [f"'{term.key}" for term in piece.gap[-_PROMPTING_WORDS:]]
         self.before = [*sorted(piece.classes), *words, *["referred"] * referred]
         self.before += ["region"] * piece.term.is_region
+        has_articles = "article" in vocabulary.grammar.classes
+        self.before += ["no article"] * (has_articles and "article" not in piece.classes)
         complement = piece.complement
         self.after = ["linked " * complement.linked + complement.kind, f"'{self.term.key}"]
         self.after += [
@@ -173,14 +179,14 @@ class _Step:
         if not (self.opposite and sense and (sense.is_sideways or sense.is_lengthways)):
             yield state, self.use
         elif owner in (settled := dict(state.mirrors)):
-            yield state, self.use._replace(mirrored=settled[owner])
+            yield state, self.use._replace(aspect="facing" if settled[owner] else "")
         else:
             yield state._replace(mirrors=(*state.mirrors, (owner, False))), self.use
             prompts = [owner, *["addressed"] * (self.addressed and owner == "bare")]
             prompts += ["lengthways"] * sense.is_lengthways
             mirroring = self._moved(state, "mirror", prompts)
             mirroring = mirroring._replace(mirrors=(*state.mirrors, (owner, True)))
-            yield mirroring, self.use._replace(mirrored=True)
+            yield mirroring, self.use._replace(aspect="facing")
 
     def _placed(self, state: _State, use: Use) -> Iterator[_State]:
         """Each phrase that the use could belong to."""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grounding.meaning import Aspect
 from grounding.reference._terms import Term
 
 
@@ -11,8 +12,15 @@ class Use(NamedTuple):
     term: Term
     degree: str = ""
     denied: tuple[Term, ...] = ()  # the terms that are negated together, this one among them
-    mirrored: bool = False  # directions are those of a listener who faces the speaker
+    aspect: Aspect = ""
     person: str = ""  # "you" or "me", if the term relates the object to a person
+    turn: int = 0  # meaningful words before it in the utterance
+
+    def repeats(self, other: "Use") -> bool:
+        mine, theirs = (
+            (use.term.key, use.degree, bool(use.denied), use.person) for use in (self, other)
+        )
+        return mine == theirs
 
 
 class Link(NamedTuple):
@@ -62,7 +70,7 @@ def _spell_use(use: Use) -> str:
     words = (
         "not" * bool(use.denied),
         degree,
-        "listener's" * use.mirrored,
+        "listener's" * (use.aspect == "facing"),
         use.term.key,
         use.person,
     )

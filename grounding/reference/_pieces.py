@@ -6,8 +6,8 @@ from itertools import groupby
 
 from grounding.reference._terms import Term
 
-_ENDS_COMPLEMENT = {"stop", "comma", "copula", "but", "with", "not"}
-_ENDS_DENIAL = {"stop", "comma", "but"}
+_ENDS_COMPLEMENT = {"stop", "subject", "comma", "copula", "but", "with", "not"}
+_ENDS_DENIAL = {"stop", "subject", "comma", "but"}
 _ENDS_DENIED_RUN = _ENDS_DENIAL | {"and", "copula", "article", "with", "relative", "pronoun"}
 _LONGEST_COMPLEMENT = 8  # terms searched for what a relation word relates to
 _MOST_NOUNS = 3  # words without a meaning that may stand on the way
@@ -29,6 +29,7 @@ class Piece:
     classes: frozenset[str]  # of those words
     complement: Complement
     degree: str
+    turn: int
     denied: tuple[Term, ...] = ()
     owner: str = ""  # "your" or "my", in "your left"
 
@@ -56,7 +57,9 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
         owners = [name for each in gap[-3:] for name in each.classes & {"your", "my"}]
         owner = {"you": "your", "me": "my"}.get(complement.kind, "".join(owners[-1:]))
         degree = term.degree or handed_on
-        pieces.append(Piece(term, tuple(gap), classes, complement, degree, owner=owner))
+        pieces.append(
+            Piece(term, tuple(gap), classes, complement, degree, len(pieces), owner=owner)
+        )
         gap, handed_on = [], ""
     return _with_denials(pieces), gap
 
@@ -109,7 +112,8 @@ def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
         denials = [i for i, term in enumerate(piece.gap) if "not" in term.classes]
         if denials:
             since = {name for term in piece.gap[denials[-1] :] for name in term.classes}
-            scopes.append(-1 if since & _ENDS_DENIAL else at)
+            is_new_clause = "copula" in since and "relative" not in since
+            scopes.append(-1 if since & _ENDS_DENIAL or is_new_clause else at)
         elif not at or scopes[-1] < 0 or not pieces[at - 1].term.is_quality:
             scopes.append(-1)
         elif "or" in piece.classes and "stop" not in piece.classes:

@@ -74,6 +74,7 @@ class Scorer:
         return self._scored[phrase]
 
     def _score(self, phrase: Phrase, among: np.ndarray) -> Scored:
+        phrase = self._with_sections(phrase)
         counted = _counted(phrase)
         late = [part for part in (*phrase.uses, *phrase.links) if _grades(part) or part is counted]
         early = [part for part in (*phrase.uses, *phrase.links) if not any(part is p for p in late)]
@@ -89,6 +90,20 @@ class Scorer:
         preferences = self.situation.vocabulary.preferences
         scores = sum((finding.cue.scores(preferences) for finding in findings), np.log(among))
         return Scored(findings, scores)
+
+    def _with_sections(self, phrase: Phrase) -> Phrase:
+        """Beside "top", "middle" is about left and right alone, and the other way round."""
+        regions = [_attribute(use) for use in phrase.uses if use.term.is_region and not use.denied]
+        sideways = any(sense.is_sideways for sense in regions)
+        if len(regions) < 2 or sideways == any(sense.is_lengthways for sense in regions):
+            return phrase
+        uses = (
+            use._replace(aspect="y alone" if sideways else "x alone")
+            if use.term.is_region and self.situation.is_central(_attribute(use))
+            else use
+            for use in phrase.uses
+        )
+        return phrase._replace(uses=tuple(uses))
 
     def _class_of(
         self, part: Use | Link, qualities: Sequence[Use], among: np.ndarray, members: np.ndarray
@@ -116,9 +131,9 @@ class Scorer:
 
     def _truth(self, use: Use) -> np.ndarray:
         if not use.denied:
-            return self.situation.applicability(_attribute(use), use.mirrored)
+            return self.situation.applicability(_attribute(use), use.aspect)
         senses = [term.attribute for term in use.denied if term.attribute]
-        return 1 - np.prod([self.situation.applicability(s, use.mirrored) for s in senses], axis=0)
+        return 1 - np.prod([self.situation.applicability(s, use.aspect) for s in senses], axis=0)
 
     def _grouped(self, size: int, members: np.ndarray) -> list[Finding]:
         if size < 2 or not self.situation.is_measured(POSITION):
@@ -132,12 +147,12 @@ class Scorer:
         situation, sense = self.situation, _attribute(use)
         reverse = use.degree in ("less", "least")
         truth = 1 - self._truth(use) if reverse else self._truth(use)
-        extreme = _extreme(use, situation.scale(sense, use.mirrored), members, place)
+        extreme = _extreme(use, situation.scale(sense, use.aspect), members, place)
         among = None
         if sense.group == POSITION:
-            among = situation.applicability_among(sense, use.mirrored, members)
+            among = situation.applicability_among(sense, use.aspect, members)
             among = 1 - among if bool(use.denied) != reverse else among
-        traits = situation.traits(sense.group, use.mirrored)
+        traits = situation.traits(sense.group, use.aspect)
         traits = -traits if bool(use.denied) != reverse else traits
         traits = traits / len(use.denied) if use.denied else traits
         cue = _cue(sense.group, (use,), place, members, truth, extreme, among, traits)
@@ -191,11 +206,11 @@ class Scorer:
         """The kind of cue, and the truth of the link for each [object, landmark]."""
         first = link.uses[0]
         if link.kind == "than":
-            scale = self.situation.scale(_attribute(first), first.mirrored)
+            scale = self.situation.scale(_attribute(first), first.aspect)
             pairs = expit((scale[:, None] - scale) * (-1 if first.degree == "less" else 1))
             np.fill_diagonal(pairs, 0)
             return THAN, pairs
-        each = [self.situation.applicability(_relation(use), use.mirrored) for use in link.uses]
+        each = [self.situation.applicability(_relation(use), use.aspect) for use in link.uses]
         pairs = np.prod(each, axis=0) ** (1 / np.sqrt(len(each)))  # "above and left" is a diagonal
         return _relation(first).group, pairs.T if link.inverted else pairs
 
@@ -209,7 +224,7 @@ class Scorer:
 
     def _link_traits(self, link: Link, group: str, joint: np.ndarray) -> np.ndarray:
         """Where each object's likely landmark lies."""
-        points = self.situation.points(group, link.uses[0].mirrored)
+        points = self.situation.points(group, link.uses[0].aspect)
         points = points.transpose(1, 0, 2) if link.inverted else points
         expected = np.einsum("ij,ijd->id", joint, points) / (joint.sum(axis=1)[:, None] + 1e-9)
         return (expected - expected.mean(axis=0)) / 2

@@ -8,13 +8,23 @@ import numpy as np
 from scipy.special import expit
 
 from grounding._example import Listener
-from grounding.meaning import COLOR, POSITION, Sense, View, Vocabulary, color_log_odds, mirrored
+from grounding.meaning import (
+    COLOR,
+    POSITION,
+    Aspect,
+    Sense,
+    View,
+    Vocabulary,
+    color_log_odds,
+    seen_as,
+)
 from grounding.reference._geometry import reframed
 from grounding.reference._traits import color_traits, plain_traits
 
 _UNMEASURED_LOG_ODDS = -1.0  # of a word being true of an object that lacks its measurement
 # Differences at which one object is "more so" than another with odds of e to 1.
 _AXIS_GRAIN, _LOG_ODDS_GRAIN = 0.035, 0.2
+_CENTRE_AND_CORNERS = 1.5 * np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)], np.float32)
 _SEAT_DISTANCE = 1.0  # table lengths beyond its edge, where people sit
 
 
@@ -30,29 +40,37 @@ class Situation:
         space = self.vocabulary.spaces.get(group)
         return space is not None and self.view.coordinates(space.group) is not None
 
-    def points(self, group: str, mirror: bool = False) -> np.ndarray:
+    def points(self, group: str, aspect: Aspect = "") -> np.ndarray:
         """Coordinates in the group's space, with 0 where there is no measurement."""
         points = self._placed(group)[0]
-        return mirrored(group, points) if mirror else points
+        return seen_as(aspect, group, points)
 
-    def log_odds(self, sense: Sense, mirror: bool = False) -> np.ndarray:
+    def log_odds(self, sense: Sense, aspect: Aspect = "") -> np.ndarray:
         """That the sense applies: n values, or n×n for a relation."""
-        return self._once((sense, mirror), lambda: self._log_odds(sense, mirror))
+        return self._once((sense, aspect), lambda: self._log_odds(sense, aspect))
 
-    def applicability(self, sense: Sense, mirror: bool = False) -> np.ndarray:
-        return self._once((sense, mirror, expit), lambda: expit(self.log_odds(sense, mirror)))
+    def applicability(self, sense: Sense, aspect: Aspect = "") -> np.ndarray:
+        return self._once((sense, aspect, expit), lambda: expit(self.log_odds(sense, aspect)))
 
-    def applicability_among(self, sense: Sense, mirror: bool, members: np.ndarray) -> np.ndarray:
+    def applicability_among(self, sense: Sense, aspect: Aspect, members: np.ndarray) -> np.ndarray:
         """Of a region, taken within the members ("the left red one") instead of the frame."""
-        points = reframed(self.points(POSITION, mirror), members)
+        points = reframed(self.points(POSITION, aspect), members)
         basis = self.vocabulary.spaces[POSITION].basis(points)
         return expit(basis[:, : len(sense.weights)] @ sense.weights)
 
-    def scale(self, sense: Sense, mirror: bool = False) -> np.ndarray:
+    def is_central(self, region: Sense) -> bool:
+        def compute() -> bool:
+            basis = self.vocabulary.spaces[POSITION].basis(_CENTRE_AND_CORNERS)
+            odds = basis[:, : len(region.weights)] @ region.weights
+            return bool(odds[0] > odds[1:].max())
+
+        return region.axis is None and self._once(("central", region), compute)
+
+    def scale(self, sense: Sense, aspect: Aspect = "") -> np.ndarray:
         """How much so each object is. A difference is the log odds that one outranks another."""
         if sense.axis is None:
-            return self.log_odds(sense, mirror) / _LOG_ODDS_GRAIN
-        return self.points(sense.group, mirror) @ sense.axis / _AXIS_GRAIN
+            return self.log_odds(sense, aspect) / _LOG_ODDS_GRAIN
+        return self.points(sense.group, aspect) @ sense.axis / _AXIS_GRAIN
 
     def closeness(self, person: str) -> np.ndarray:
         """To "you" or "me", on the same footing as `scale`."""
@@ -66,14 +84,14 @@ class Situation:
         """Centroids from the centre of the table."""
         return np.nan_to_num(self.view.centroids - self.view.table[0])
 
-    def traits(self, group: str, mirror: bool = False) -> np.ndarray:
+    def traits(self, group: str, aspect: Aspect = "") -> np.ndarray:
         """n×t ways in which objects differ from the rest of their scene."""
 
         def compute() -> np.ndarray:
-            points = self.points(group, mirror)
+            points = self.points(group, aspect)
             return color_traits(points, self.view.rgb) if group == COLOR else plain_traits(points)
 
-        return self._once(("traits", group, mirror), compute)
+        return self._once(("traits", group, aspect), compute)
 
     def _placed(self, group: str) -> tuple[np.ndarray, np.ndarray]:
         def compute() -> tuple[np.ndarray, np.ndarray]:
@@ -84,14 +102,14 @@ class Situation:
 
         return self._once(("points", group), compute)
 
-    def _log_odds(self, sense: Sense, mirror: bool) -> np.ndarray:
+    def _log_odds(self, sense: Sense, aspect: Aspect) -> np.ndarray:
         missing = self._placed(sense.group)[1]
         odds = np.zeros(missing.shape)
         if len(sense.weights):
             space = self.vocabulary.spaces[sense.group]
             basis = self._once(
-                ("basis", sense.group, mirror),
-                lambda: space.basis(self.points(sense.group, mirror)),
+                ("basis", sense.group, aspect),
+                lambda: space.basis(self.points(sense.group, aspect)),
             )
             odds += basis[..., : len(sense.weights)] @ sense.weights
         if sense.colors:

@@ -54,7 +54,8 @@ def read_terms(
     words = vocabulary.grammar.split(text)
     if len(words) > MOST_WORDS:
         raise InputError(f"an utterance of {len(words)} words is past the limit of {MOST_WORDS}")
-    terms = _with_degrees(_with_units(vocabulary, [_look_up(vocabulary, word) for word in words]))
+    terms = _with_degrees([_look_up(vocabulary, word) for word in words], _DEGREES)
+    terms = _with_degrees(_with_units(vocabulary, terms), _DEGREES | {"hedge"})
     return [_measurable(term, is_measured) for term in terms]
 
 
@@ -93,10 +94,11 @@ def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
         known
         for known in vocabulary.spellings
         if len(known) >= _SHORTEST_GUESS
-        and known in vocabulary.attributes
+        and (known in vocabulary.attributes or known in vocabulary.relations)
         and (
             any(word[_SHORTEST_GUESS:].endswith(known + ending) for ending in endings)
-            or len(commonprefix([word, known])) > max(4, len(known) - 2)
+            or word[:-_SHORTEST_GUESS].startswith(known)
+            or len(commonprefix([word, known])) > max(5, len(known) - 2)
         )
     ]
     return _grounded(vocabulary, word, (max(parts, key=len),), "hedge") if parts else None
@@ -158,11 +160,11 @@ def _is_color_phrase(vocabulary: Vocabulary, name: str, parts: Sequence[Term]) -
     return vocabulary.attribute(name) is not None
 
 
-def _with_degrees(terms: Sequence[Term]) -> list[Term]:
+def _with_degrees(terms: Sequence[Term], degrees: set[str]) -> list[Term]:
     """Move each "more", "most" or hedge onto the word that it is about."""
     graded = list(terms)
     for at, term in enumerate(terms):
-        degree = min(term.classes & (_DEGREES | {"hedge"}), default="")
+        degree = min(term.classes & degrees, default="")
         if not degree:
             continue
         skipped = {"article", "place", "link", "your", "my", "hedge"}

@@ -1,0 +1,76 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from grounding.cli import _COMMANDS
+from tests.grounding.drawn import flat_picture
+
+BLOCKS = Path(__file__).parents[2] / "recordings" / "blocks"
+
+
+@pytest.fixture
+def photo(tmp_path):
+    Image.fromarray(flat_picture()[0]).save(tmp_path / "table.png")
+    return tmp_path / "table.png"
+
+
+def test_resolve_ranks_every_object_and_draws_the_referent(cli, photo, tmp_path):
+    [answer] = cli(
+        "resolve", photo, "the blue ball", "--json", "--draw", tmp_path / "out.png"
+    ).lines
+    assert answer["status"] == "ok" and len(answer["ranking"]) == 5
+    assert answer["ranking"][0]["centroid"] == pytest.approx([360, 320], abs=2)
+    assert Image.open(tmp_path / "out.png").tobytes() != Image.open(photo).tobytes()
+
+
+def test_resolve_explains_itself(cli, photo):
+    printed = cli("resolve", photo, "the red zorp left of the ball", "--explain").out
+    assert "reading: [red, left of [ball]]" in printed and "unknown words: zorp" in printed
+
+
+def test_no_such_object_is_a_result(cli, photo):
+    outcome = cli("resolve", photo, "the purple one")
+    assert outcome.code == 0 and "nothing fits purple" in outcome.out
+
+
+def test_resolve_will_not_draw_over_its_photo(cli, photo):
+    before = photo.read_bytes()
+    assert cli("resolve", photo, "the ball", "--draw", photo).code == 2
+    assert photo.read_bytes() == before
+
+
+def test_describe_names_each_object(cli, photo):
+    [answer] = cli("describe", photo, "--json").lines
+    said = {each["description"] for each in answer["objects"]}
+    assert len(said) == 5 and "the blue one" in said
+
+
+def test_learn_writes_a_lexicon_that_resolve_uses(cli, photo, tmp_path):
+    path = tmp_path / "blocks.json"
+    [result] = cli("learn", BLOCKS, "-o", path, "--from-scratch", "--no-targets", "--json").lines
+    rows = {row["word"]: row for row in result["words"]}
+    groups = [rows[word]["group"] for word in ("red", "small", "cone", "left of", "the")]
+    assert groups == ["hsi", "area", "shape", "relation", None]
+    assert 0 < rows["red"]["p"]["hsi"] <= rows["red"]["q"]["hsi"] < 0.05
+    [answer] = cli("resolve", photo, "the green one", "--lexicon", path, "--json").lines
+    assert answer["ranking"][0]["centroid"] == pytest.approx([500, 113], abs=4)
+
+
+def test_a_file_that_is_no_lexicon_exits_2(cli, photo):
+    outcome = cli("resolve", photo, "the ball", "--lexicon", photo)
+    assert outcome.code == 2 and "table.png: not a lexicon" in outcome.err
+
+
+@pytest.mark.parametrize("command", _COMMANDS)
+def test_every_command_has_an_example(cli, command):
+    assert f"grounding {command}" in cli(command, "--help").out.partition("Example")[2]
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, json, grounding.cli; print(json.dumps(list(sys.modules)))"
+    loaded = json.loads(subprocess.check_output([sys.executable, "-c", code]))
+    assert not {"numpy", "cv2", "scipy", "matplotlib", "pydantic"} & set(loaded)

@@ -1,0 +1,48 @@
+"""Runs each page's `sh` and `python` blocks in order, in a folder that holds the recordings."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path):
+    shutil.copytree(ROOT / "recordings", tmp_path / "recordings")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    steps = []
+    for language, code in examples(page):
+        if language == "python" and steps and steps[-1][0] == sys.executable:
+            steps[-1][-1] += code  # neighbouring blocks share their variables
+        else:
+            steps.append(
+                ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+            )
+    for step in steps:
+        done = subprocess.run(
+            step, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, f"{step[-1]}\n{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", page.read_text("utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
