@@ -13,7 +13,7 @@ from lux._colors import SPANS
 _KNOT_STEP = 0.25  # degrees or percent between knots, away from any edge
 _KNOT_ERROR = 3e-4  # of φ: a larger interpolation error beside an edge earns another knot
 _HALVINGS = 9  # of the step, which gets below the gap between two 8-bit colours
-_TAIL_SAMPLES = 96  # Gamma evaluations for each threshold; log φ is nearly straight between them
+_TAIL_SAMPLES = 144  # Gamma evaluations for each threshold; log φ is nearly straight between them
 _LEAST = 1e-11  # φ is held above this, so that a product of three stays a normal float32
 _SEAM = 1e-7  # degrees between the two knots at which a box's hue circle is cut
 

@@ -1,5 +1,6 @@
 """Training the network of the most accurate model, on the same speaker as the boxes."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
@@ -13,17 +14,19 @@ from lux._focal import focal_examples
 from lux._network import INPUTS, Network, features, sigmoid
 from lux._parameters import Parameters
 from lux._responses import Responses
+from lux._vocabulary import words_of
 
-_HIDDEN = (128, 128, 48)  # the last is narrow: a label has about 70 responses to set its weights
+_HIDDEN = (128, 128, 64)  # the last is narrow: a label has about 70 responses to set its weights
 _CELL = 4  # RGB levels: responses this close are trained as one colour, six times as fast
 _BATCH = 512  # colours
-_EPOCHS, _LEAST_STEPS = 50, 1500
+_EPOCHS, _LEAST_STEPS = 30, 1500
 _RATE = 8e-3
-_DECAY = 0.08  # of the hidden layers
-_LABEL_PRECISION = 2.0  # of the Gaussian prior on each label's weights
+_DECAY = 0.11  # of the hidden layers
+_LABEL_PRECISION = 4.0  # of the Gaussian prior on each label's own weights
+_WORD_PRECISION = 2.0  # and on a word's weights, which all labels with that word add to theirs
 _FLOOR = 1e-5
-_FOCAL = 0.1  # of the boxes' weight on focal colours; a network needs less persuading
-_TRUTH, _DOUBTFUL, _BALANCE = 0.015, 0.5, 0.02  # the same terms as in training the boxes
+_FOCAL = 0.04  # of the boxes' weight on focal colours; a network needs less persuading
+_TRUTH, _DOUBTFUL, _BALANCE = 0.015, 0.5, 0.002  # the same terms as in training the boxes
 
 
 def train_network(
@@ -41,15 +44,20 @@ def train_network(
     batches = -(-len(inputs) // _BATCH)
     epochs = max(_EPOCHS, _LEAST_STEPS // batches)
     hidden = Adam(layers[:-1], [_RATE] * len(_HIDDEN), epochs * batches)
-    output = Adam([layers[-1], log_availability], [_RATE, _RATE], epochs * batches)
+    uses = _word_uses(responses.labels)
+    own, shared = layers[-1], np.zeros((len(layers[-1]), uses.shape[1]), np.float32)
+    output = Adam([own, shared, log_availability], [_RATE] * 3, epochs * batches)
     for epoch in range(epochs):
         for rows in np.array_split(rng.permutation(len(inputs)), batches):
             _, gradients = network_loss(
                 layers, np.exp(log_availability), inputs[rows], said[rows], truths[rows]
             )
-            gradients[-2][:-1] += _LABEL_PRECISION / batches * layers[-1][:-1]
-            hidden.step(gradients[:-2], _DECAY)
-            output.step(gradients[-2:])
+            *by_hidden, by_own, by_availability = gradients
+            by_shared = by_own @ uses + _WORD_PRECISION / batches * shared
+            by_own[:-1] += _LABEL_PRECISION / batches * own[:-1]
+            hidden.step(by_hidden, _DECAY)
+            output.step([by_own, by_shared, by_availability])
+            layers[-1] = own + shared @ uses.T
             np.minimum(log_availability, 0, out=log_availability)
         progress(epoch + 1, epochs)
     availability = np.exp(log_availability, dtype=float)
@@ -94,6 +102,15 @@ def network_loss(
         if slopes:
             error = error @ layer[:-1].T * slopes.pop()
     return float(loss), gradients[::-1]
+
+
+def _word_uses(labels: tuple[str, ...]) -> "scipy.sparse.csr_array":
+    """Labels × the words that several of them have. Through these, a rare label borrows."""
+    spelled = [set(words_of(label)) for label in labels]
+    counts = Counter(word for words in spelled for word in words)
+    common = sorted(word for word, count in counts.items() if count > 1)
+    uses = [[len(words) ** -0.5 if word in words else 0 for word in common] for words in spelled]
+    return scipy.sparse.csr_array(np.array(uses, np.float32))
 
 
 def _pooled(

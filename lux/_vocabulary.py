@@ -41,7 +41,7 @@ class Vocabulary:
 
     def __init__(self, labels: Sequence[str]) -> None:
         self._exact = {label: index for index, label in enumerate(labels)}
-        spelled = [_words(label) or (label,) for label in labels]  # "-" has no words
+        spelled = [words_of(label) or (label,) for label in labels]  # "-" has no words
         self.sayable = [UNSAID.isdisjoint(words) for words in spelled]
         self._closed = {"".join(words): i for i, words in enumerate(spelled) if len(words) > 1}
 
@@ -83,7 +83,7 @@ class Vocabulary:
     def _parse(self, description: str) -> Phrase | None:
         if description in self._exact:
             return Phrase(self._exact[description])
-        words = _words(description)[:: self._order]
+        words = words_of(description)[:: self._order]
         if words in self._labels:
             return Phrase(self._labels[words])
         if len(words) == 1 and words[0] in self._closed:
@@ -132,7 +132,8 @@ def tidy_label(text: str) -> str:
     return " ".join(text.split()).removesuffix(".")
 
 
-def _words(description: str) -> Words:
+def words_of(description: str) -> Words:
+    """A description's words, each in its usual spelling."""
     text = _SEPARATORS.sub(" ", tidy_label(description)).replace("'", "")
     text = re.sub(r" ish\b", "ish", text)
     return tuple(_REWRITTEN.sub(lambda match: _REWRITES[match[0]], text).split())
