@@ -23,6 +23,7 @@ RATE = 16_000  # Hz; what Whisper takes
 MAX_SECONDS = 60  # one utterance is about one scene; anything longer is a whole session
 
 _UNKNOWN_LENGTH = 0x7FFF_0000  # bytes; a WAV written to a pipe declares this much or more
+_NO_LENGTH = "does not state its length; save it again, or as WAV"
 _MP3_LENGTH_ERROR = 0.05  # share by which an MP3's length may be off, as it can be an estimate
 _MP3_TAG_BYTES = 1024  # what may follow the sound
 
@@ -46,16 +47,20 @@ def read_audio(audio: Audio, rate: int = RATE) -> Samples:
             stream.seek(0)
             with soundfile.SoundFile(stream) as file:
                 own_rate = file.samplerate
+                if file.format == "FLAC" and file.frames > _UNKNOWN_LENGTH:
+                    raise InputError(f"{name}: {_NO_LENGTH}")
                 channels = file.read(MAX_SECONDS * own_rate + 1, "float32", always_2d=True)
                 if len(channels) > MAX_SECONDS * own_rate:
                     raise InputError(
                         f"{name}: is longer than {MAX_SECONDS} s; split it into utterances"
                     )
+                is_mp3 = file.format == "MP3"
                 if _is_cut_off(file, len(channels)):
-                    raise InputError(f"{name}: is cut off after {len(channels) / own_rate:.1f} s")
+                    cause = f"is cut off after {len(channels) / own_rate:.1f} s"
+                    raise InputError(f"{name}: {cause}" + f", or {_NO_LENGTH}" * is_mp3)
                 # Without a header, a variable bit rate makes libsndfile guess a length and stop.
-                if file.format == "MP3" and len(stream.read()) > _MP3_TAG_BYTES:
-                    raise InputError(f"{name}: does not state its length; save it again, or as WAV")
+                if is_mp3 and len(stream.read()) > _MP3_TAG_BYTES:
+                    raise InputError(f"{name}: {_NO_LENGTH}")
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {error.strerror or error}") from error
     except soundfile.LibsndfileError as error:
@@ -66,7 +71,8 @@ def read_audio(audio: Audio, rate: int = RATE) -> Samples:
         raise InputError(f"{name}: is empty")
     if not np.isfinite(channels).all():
         raise InputError(f"{name}: is damaged: some samples are not numbers")
-    return resample(channels.mean(axis=1), own_rate, rate)
+    # Not the mean: a balanced microphone in a stereo socket gives channels that cancel.
+    return resample(channels[:, channels.var(axis=0).argmax()], own_rate, rate)
 
 
 def _is_cut_off(file: soundfile.SoundFile, frames_read: int) -> bool:

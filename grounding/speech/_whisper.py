@@ -86,12 +86,16 @@ class Transcriber:
             "language": self.language,
         }
         stored = _read_transcript(transcript_path(audio))
-        if source.items() <= stored.items():
+        is_corrected = stored.get("text") != stored.get("heard")
+        if source.items() <= stored.items() or (
+            is_corrected and stored.get("sha256") == source["sha256"]
+        ):
             return stored["text"]
         text = self._recognize(samples, expected)
         # A read-only recording is transcribed again the next time.
         with suppress(InputError), replacing(transcript_path(audio)) as draft:
-            content = json.dumps({**source, "text": text}, ensure_ascii=False, indent=1)
+            stored = {**source, "heard": text, "text": text}
+            content = json.dumps(stored, ensure_ascii=False, indent=1)
             draft.write_text(content + "\n", encoding="utf-8")
         return text
 
@@ -149,8 +153,11 @@ def _read_transcript(path: Path) -> dict[str, Any]:
         stored = json.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: is not JSON in UTF-8 ({error}); mend or delete it") from error
-    if isinstance(stored, dict) and stored.get("format", _FORMAT) != _FORMAT:
-        raise InputError(f"{path}: has format {stored['format']}; upgrade lux-grounding to read it")
+    if isinstance(stored, dict) and (found := stored.get("format", _FORMAT)) != _FORMAT:
+        raise InputError(
+            f"{path}: has format {json.dumps(found)}, not {_FORMAT}; "
+            "mend it, or upgrade lux-grounding"
+        )
     if not isinstance(stored, dict) or not isinstance(stored.get("text"), str):
         raise InputError(f'{path}: has no "text"; mend or delete it')
     return stored

@@ -39,6 +39,18 @@ def test_a_cut_off_file_is_refused_by_name(format, tmp_path):
         read_audio(path)
 
 
+@pytest.mark.parametrize("gains", [(0, 1), (1, -1)])
+def test_a_dead_or_inverted_channel_takes_nothing_away(gains):
+    samples = read_audio(encoded(np.outer(tone(1, 16000), gains), 16000))
+    assert samples == pytest.approx(tone(1, 16000), abs=1e-4)
+
+
+def test_a_flac_written_to_a_pipe_is_said_to_lack_its_length():
+    whole = encoded(tone(1, 16000), 16000, "FLAC")
+    with pytest.raises(InputError, match="does not state its length"):
+        read_audio(whole[:22] + bytes(4) + whole[26:])
+
+
 def test_a_wav_written_to_a_pipe_is_not_taken_for_cut_off():
     whole = encoded(tone(1, 16000), 16000)
     assert len(read_audio(whole[:40] + b"\xff\xff\xff\xff" + whole[44:])) == 16000

@@ -33,9 +33,10 @@ def test_a_stored_transcript_is_used_as_corrected_and_needs_no_model(audio):
     Counting("no-such-folder/model").transcribe(audio)
     stored = transcript_path(audio)
     assert stored.name == "u1.wav.transcript.json"
-    corrected = stored.read_text().replace("run 1", "der grüne Würfel")
+    corrected = stored.read_text().replace('"text": "run 1"', '"text": "der grüne Würfel"')
     stored.write_text(corrected, encoding="utf-8-sig", newline="\r\n")
-    assert Transcriber("no-such-folder/model").transcribe(audio) == "der grüne Würfel"
+    for model in ("no-such-folder/model", "no-such-folder/another"):
+        assert Transcriber(model).transcribe(audio) == "der grüne Würfel"
 
 
 def test_other_sound_or_another_model_is_transcribed_again(audio, speak):
