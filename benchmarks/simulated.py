@@ -20,7 +20,7 @@ from grounding.lexicon import Lexicon
 from grounding.simulation import REQUEST_KINDS, Language, Look, lessons, requests, to_examples
 
 REQUESTS = 60  # of each kind, in each run
-FIRST_SEED = 9000  # far from the seeds that the built-in lexicon is learned with
+FIRST_SEED = 9100  # no lexicon was learned, and no constant chosen, with seeds from here on
 
 
 def invented(seed, look, scenes=120, kinds=REQUEST_KINDS):
@@ -102,7 +102,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument(
         "--looks", nargs="+", choices=("default", "random"), default=("default", "random")

@@ -80,7 +80,8 @@ class FieldFitter:
         points, weights, rgb = referents.arrays()
         design = np.vstack([self.space.basis(points), self.basis])
         width, count = design.shape[1], len(points)
-        spreads = np.full(width + 1, _KERNEL_SPREAD)
+        # Pairs have more dimensions than their words use, so their fields are kept smoother.
+        spreads = np.full(width + 1, _KERNEL_SPREAD / (1 + self.space.group.pairwise))
         spreads[: 1 + points.shape[1]] = _SLOPE_SPREAD
         spreads[0], spreads[-1] = _BIAS_SPREAD, _TRUST_SPREAD
         centre = _padded(prior, width)

@@ -15,7 +15,7 @@ from grounding._example import Listener
 from grounding.language import Grammar
 from grounding.lexicon._association import Association
 from grounding.lexicon._storage import read_lexicon, write_lexicon
-from grounding.meaning import View, Vocabulary
+from grounding.meaning import Sense, View, Vocabulary
 from grounding.reference import Resolution, Situation, read_terms
 from sensors import Scene, SensorGroup
 
@@ -119,7 +119,7 @@ class Lexicon:
     def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
         return Lexicon(self._vocabulary, self.words, sounds)
 
-    def _sense(self, word: str) -> Any:
+    def _sense(self, word: str) -> Sense | None:
         """A word's only sense; of two, the one that it was used in more."""
         terms = read_terms(self._vocabulary, word)
         if len(terms) != 1:

@@ -32,6 +32,7 @@ _GRADED = {
     "most": (0.0, 0.1, 1.3, 0.1),
     "more": (0.0, 0.2, 0.9, 0.2),
     "less": (0.0, 0.1, 0.9, 0.0),
+    "relatively": (0.0, 0.1, 0.3, 1.0),
     "ordinal": (0.0, 0.0, 1.3, 0.0),
 }
 _GRADED_COLOR = (0.25, 0.0, 0.5, 0.0)  # the bluest one is still rather blue

@@ -169,7 +169,7 @@ class _Speaker:
         colors = [
             w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
         ]
-        colors.sort(key=lambda word: -np.sqrt(word.truth[index]) * word.sense.uses)
+        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
         others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.place)

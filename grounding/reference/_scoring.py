@@ -82,10 +82,14 @@ class Scorer:
         members = _members(among, [self._truth(use) for use in qualities])
         findings = self._grouped(phrase.number, members)
         members = _members(members, [finding.truth for finding in findings])
+        if findings:  # "the middle of the three" is not the middle of the table
+            early = [_within_group(part) for part in early]
         for part in early:
             findings.append(self._find(part, self._class_of(part, qualities, among, members), 0))
         # Superlatives and ordinals choose among the objects that fit everything else.
-        members = _members(among, [finding.truth for finding in findings])
+        # Shades are compared loosely: the darker blue may be hardly blue.
+        is_shade = any(isinstance(p, Use) and p.term.is_color for p in late)
+        members = _members(among, [f.truth ** (0.5 if is_shade else 1) for f in findings])
         findings += [self._find(part, members, phrase.ordinal * (part is counted)) for part in late]
         preferences = self.situation.vocabulary.preferences
         scores = sum((finding.cue.scores(preferences) for finding in findings), np.log(among))
@@ -263,6 +267,11 @@ def _members(start: np.ndarray, truths: Sequence[np.ndarray]) -> np.ndarray:
     """How much each object counts as one of those that fit, from 0 to 1."""
     fit = reduce(lambda so_far, truth: so_far * (truth + _MEMBER_FLOOR), truths, start)
     return np.minimum(1, fit / (_FULL_MEMBER * fit.max()))
+
+
+def _within_group(part: Use | Link) -> Use | Link:
+    is_plain_region = isinstance(part, Use) and part.term.is_region and not part.degree
+    return part._replace(degree="relatively") if isinstance(part, Use) and is_plain_region else part
 
 
 def _grades(part: Use | Link) -> bool:

@@ -38,6 +38,10 @@ class Term:
         return self.attribute is not None and self.attribute.group == POSITION
 
     @property
+    def is_color(self) -> bool:
+        return self.attribute is not None and self.attribute.group == COLOR
+
+    @property
     def is_distance(self) -> bool:
         return not self.attribute and bool(self.relation and self.relation.remoteness)
 
