@@ -44,7 +44,9 @@ def load_setup(path: Path | None) -> "Setup | None":
     return None if path is None else Setup.load(path)
 
 
-def parse_rectangle(text: str | None, option: str = "--workspace") -> tuple[int, int, int, int] | None:
+def parse_rectangle(
+    text: str | None, option: str = "--workspace"
+) -> tuple[int, int, int, int] | None:
     if text is None:
         return None
     try:

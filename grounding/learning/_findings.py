@@ -12,7 +12,7 @@ from grounding.learning._corpus import Corpus
 from grounding.learning._relations import RelationStudy
 from grounding.learning._significance import FALSE_DISCOVERY_RATE, TestResult, adjusted, explainer
 from grounding.lexicon import Association
-from grounding.meaning import COLOR, POSITION
+from grounding.meaning import COLOR
 
 Study = AttributeStudy | RelationStudy
 

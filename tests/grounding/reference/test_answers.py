@@ -86,9 +86,7 @@ def test_each_description_leads_back_to_its_object():
         assert len(text.split()) <= 4
 
 
-WORDS = """the a one red teal darker biggest small ball left right top middle of to from above between
-and or not than second last three 0 99 your my you me it its is that with closest far next more
-less most almost . , zorp""".split()
+WORDS = ["the", "a", "one", "red", "teal", "darker", "biggest", "small", "ball", "left", "right", "top", "middle", "of", "to", "from", "above", "between", "and", "or", "not", "than", "second", "last", "three", "0", "99", "your", "my", "you", "me", "it", "its", "is", "that", "with", "closest", "far", "next", "more", "less", "most", "almost", ".", ",", "zorp"]
 SCENES = [
     PAIR,
     table(("red", 320, 240)),

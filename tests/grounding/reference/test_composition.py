@@ -6,7 +6,7 @@ from tests.grounding.drawn import flat_picture, table
 ROW = table(
     *(
         (p, 80 + 80 * i, 240)
-        for i, p in enumerate("green red green blue green yellow green".split())
+        for i, p in enumerate(["green", "red", "green", "blue", "green", "yellow", "green"])
     )
 )
 TWINS = table(
