@@ -60,7 +60,8 @@ def main():
             low, high = found.interval
             print(
                 f"{name:24}{found.accuracy:7.1%}{f'{low:.1%} to {high:.1%}':>16}"
-                f"{found.ok_share:7.1%}{found.ok_accuracy or 0:13.1%}{found.calibration_error:7.1%}",
+                f"{found.ok_share:7.1%}{found.ok_accuracy or 0:13.1%}"
+                f"{found.calibration_error:7.1%}",
                 flush=True,
             )
 

@@ -44,7 +44,8 @@ def resolving():
     frame = median(perceiving)
     print(
         f"tabletop, 15 cubes: perceive {frame * 1e3:.1f} ms; resolve takes "
-        f"{median(times) / frame:.2f} of that at the median, {np.mean(times) / frame:.2f} on average "
+        f"{median(times) / frame:.2f} of that at the median, "
+        f"{np.mean(times) / frame:.2f} on average "
         f"and {np.quantile(times, 0.9) / frame:.2f} at the 90th percentile"
     )
 

@@ -33,6 +33,7 @@ class Parameters:
         count, boxes = len(self.labels), self.boxes
         if count == 0 or len(set(self.labels)) < count:
             raise ValueError("it needs at least one label, and each label once")
+        expected: list[tuple[np.ndarray, tuple[int, ...]]]
         expected = [(self.availability, (count,)), (boxes.hue_start, (count,))]
         expected += [(array, (count, 3, 2)) for array in (boxes.edges, boxes.shapes, boxes.scales)]
         if self.network:

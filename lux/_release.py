@@ -1,7 +1,7 @@
 """Reading McMahan and Stone's release: its folder of responses and its parameter files."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,7 @@ def _number(label: str, entry: Mapping[str, Any], key: str) -> float:
 
 
 def _assemble(
-    entries: list[Mapping[str, Any]], boxes: list[np.ndarray], spreads: np.ndarray | None = None
+    entries: Sequence[Mapping[str, Any]], boxes: list[np.ndarray], spreads: np.ndarray | None = None
 ) -> Parameters:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry["name"], str) or not entry["name"].strip():

@@ -63,7 +63,7 @@ def _corners(rectangle: Rectangle) -> np.ndarray:
 
 def _circle(centre: np.ndarray, radius: float) -> np.ndarray:
     angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-    return np.float32(centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1))
+    return (centre + radius * np.c_[np.cos(angles), np.sin(angles)]).astype(np.float32)
 
 
 def trace(

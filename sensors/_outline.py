@@ -67,9 +67,10 @@ def _snapped(rgb: np.ndarray, rough: np.ndarray, doubt: int) -> np.ndarray:
     inside = cv2.erode(mask, _DISC, iterations=doubt)
     if not cv2.countNonZero(inside):
         return (rough >= min(128, rough.max())).view(np.uint8)
-    grown = cv2.dilate(mask, _DISC, iterations=doubt)
+    grown: np.ndarray = cv2.dilate(mask, _DISC, iterations=doubt)
     # Whiskers, such as a grid line that runs into a block, vanish with the erosion.
-    near = cv2.dilate(inside, _DISC, iterations=3 * doubt + 1) & cv2.dilate(grown, _DISC)
+    reach: np.ndarray = cv2.dilate(inside, _DISC, iterations=3 * doubt + 1)
+    near = reach & cv2.dilate(grown, _DISC)
     band = (near ^ inside).view(bool).ravel().nonzero()[0]
     pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)  # the fourth channel counts the pixels
     window = (6 * doubt + 3,) * 2

@@ -9,7 +9,7 @@ from sensors._scene import SceneObject
 
 _DEGREES = np.arange(360)
 # Unit vectors in image coordinates, where y grows downward, so that 90° points up.
-_DIRECTIONS = np.float32([np.cos(np.radians(_DEGREES)), -np.sin(np.radians(_DEGREES))])
+_DIRECTIONS = np.array([np.cos(np.radians(_DEGREES)), -np.sin(np.radians(_DEGREES))], np.float32)
 # An outline that fills less of its convex hull than this has bays in which a neighbour may lie.
 _CONVEX_SOLIDITY = 0.9
 # Outlines nearer than this (pixels) touch, and their two nearest points give no direction.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -31,12 +31,12 @@ class Scorers(NamedTuple):
     in_context: Scorer  # and is it, given the other likely regions?
 
     @classmethod
-    def read(cls, file: BinaryIO) -> "Scorers":
+    def read(cls, file: IO[bytes]) -> "Scorers":
         with np.load(file) as stored:
             keys = ([key for key in stored.files if key.startswith(name)] for name in cls._fields)
             return cls(*(Scorer(tuple(stored[key] for key in each)) for each in keys))
 
-    def write(self, file: BinaryIO) -> None:
+    def write(self, file: IO[bytes]) -> None:
         arrays = {
             f"{name}{depth}": layer
             for name, scorer in self._asdict().items()

@@ -138,7 +138,7 @@ class Setup:
 
     @classmethod
     def _from_stored(cls, stored: Any) -> "Setup":
-        version = stored.get("format") if isinstance(stored, dict) else None
+        version = stored.get("format", 0) if isinstance(stored, dict) else 0
         if type(version) not in (int, float) or version < 1:
             raise InputError('not a set-up file: it needs "format": 1')
         if version > FORMAT:

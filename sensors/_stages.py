@@ -30,7 +30,9 @@ def draw_stages(
     height, width = seen.picture.shape[:2]
     zoom = _PANEL_SIDE / max(height, width)
     size = max(1, round(width * zoom)), max(1, round(height * zoom))
-    labels = cv2.resize(seen.patches.labels, size, interpolation=cv2.INTER_NEAREST_EXACT)
+    labels: np.ndarray = cv2.resize(
+        seen.patches.labels, size, interpolation=cv2.INTER_NEAREST_EXACT
+    )
     picture = cv2.resize(seen.picture, size)
     middle, last = seen.history[len(seen.history) // 2], seen.history[-1]
     standing_out = "Unlike the table" if seen.changed is None else "Unlike the empty table"

@@ -6,8 +6,10 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 # Opponent channels (less their offsets) back to R, G and B, and log RGB to three new axes.
-_TO_RGB = np.float32([[2, 1, 2 / 3], [2, -1, 2 / 3], [2, 0, -4 / 3]])
-_LOG_AXES = np.float32([[1 / 3, 1 / 3, 1 / 3], [0.707, -0.707, 0], [0.408, 0.408, -0.816]])
+_TO_RGB = np.array([[2, 1, 2 / 3], [2, -1, 2 / 3], [2, 0, -4 / 3]], np.float32)
+_LOG_AXES = np.array(
+    [[1 / 3, 1 / 3, 1 / 3], [0.707, -0.707, 0], [0.408, 0.408, -0.816]], np.float32
+)
 _DARK_LEVEL = 20  # added before the logarithm, so that noise in the darks is not a colour
 
 # The rows that compare_with_table gives. The first three are log colour less the table's.
@@ -18,8 +20,10 @@ TABLE_CUES = (
 )
 
 _SAMPLES, _FRAME_SAMPLES = 128, 48  # colours drawn from the whole picture, and from its frame
-_SAME_COLOR = np.float32([[0.2], [0.07], [0.07]])  # log units within which colours are alike
-_SAME_TINT = np.float32([[1.0], [0.05], [0.05]])  # the same for a surface in other light
+_SAME_COLOR = np.array(
+    [[0.2], [0.07], [0.07]], np.float32
+)  # log units within which colours are alike
+_SAME_TINT = np.array([[1.0], [0.05], [0.05]], np.float32)  # the same for a surface in other light
 _COARSE_SIDE = 32  # the table's local colour is a median over a picture this small,
 _WIDE, _NARROW = 21, 7  # in a window that outvotes a large block, and one that follows the light
 _FREE_STEP = 0.06  # log units; smaller changes between patches are texture or uneven light
@@ -27,7 +31,7 @@ _FREE_STEP = 0.06  # log units; smaller changes between patches are texture or u
 
 def log_color(opponent: np.ndarray) -> np.ndarray:
     """3×n log brightness and two log colour ratios. Shade moves only the first."""
-    rgb = _TO_RGB @ (opponent - np.float32([[0], [128], [128]]))
+    rgb = _TO_RGB @ (opponent - np.array([[0], [128], [128]], np.float32))
     return _LOG_AXES @ np.log((np.maximum(rgb, 0) + _DARK_LEVEL) / 128)
 
 
@@ -98,7 +102,7 @@ def _share_alike(colors: np.ndarray, samples: np.ndarray) -> np.ndarray:
 
 def _distance_from_frame(colors: np.ndarray, frame: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """The least change of colour that must be crossed to reach each patch (Wei et al. 2012)."""
-    change = (colors[:, pairs[0]] - colors[:, pairs[1]]) * np.float32([[0.5], [1], [1]])
+    change = (colors[:, pairs[0]] - colors[:, pairs[1]]) * np.array([[0.5], [1], [1]], np.float32)
     cost = np.maximum(np.sqrt((change * change).sum(axis=0)) - _FREE_STEP, 1e-4).astype(float)
     count = colors.shape[1]
     starts = np.searchsorted(pairs[0], np.arange(count + 1))

@@ -97,7 +97,7 @@ def evaluate(
     for name, measured in scores.items():
         if measured.unknown:
             warn(f"{name}: left out {measured.unknown:,} responses whose labels it lacks.")
-    rows = {}
+    rows: dict[str, Scores] = {}
     for name, measured in scores.items():
         counterpart = name if name in PUBLISHED else "LUX"
         rows.setdefault(f"{counterpart}, published", PUBLISHED[counterpart])

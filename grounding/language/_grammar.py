@@ -16,9 +16,9 @@ from grounding._errors import InputError
 STOP, COMMA = ".", ","
 
 WordClass = Literal[
-    "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other", "and", "or",
-    "but", "with", "link", "place", "between", "not", "than", "more", "most", "less", "least",
-    "you", "your", "me", "my", "hedge",
+    "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
+    "and", "or", "but", "with", "link", "place", "between", "not", "than", "more", "most", "less",
+    "least", "you", "your", "me", "my", "hedge",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters

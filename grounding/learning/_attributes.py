@@ -66,7 +66,7 @@ def study_attribute(corpus: Corpus, space: Space, rng: np.random.Generator) -> A
 
     rows = [[(corpus.held[number], 1.0) for number in numbers] for numbers in pointed.values()]
     layout = [(starts[s], position, len(measured[s]), s) for s, position in pointed]
-    means = []
+    means: list[np.ndarray] = []
     for numbers in families.values():
         scenes = sorted({corpus.scene_of[number] for number in numbers})
         layout.append((len(shares) + len(means), 0, 1, 0))

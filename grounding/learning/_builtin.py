@@ -13,10 +13,10 @@ from grounding.learning._teachers import (
     layout_lessons,
     modifier_lessons,
 )
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Association, Lexicon
 from grounding.meaning import COLOR, Sense, Vocabulary
 
-_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 4000, 30
+_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 1500, 30
 
 
 def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
@@ -26,7 +26,8 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
     paints = {name: Sense(COLOR, colors={name: 1.0}) for name in LESSONS["paints"]}
     fillers = frozenset(word for word in framing_words() if not grammar.classes_of(word))
     blank = Vocabulary(grammar, attributes=paints, fillers=fillers)
-    taught, words = Lexicon(blank), {}
+    taught = Lexicon(blank)
+    words: dict[str, Association] = {}
     for lessons in (
         modifier_lessons(rng, _MODIFIER_LESSONS),
         block_lessons(rng, _BLOCK_SCENES),

@@ -50,7 +50,7 @@ def sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
 
 @dataclass(frozen=True)
 class CellField:
-    """p(cell | word) / p(cell), and how many bits a use it predicts of rows that it has not seen."""
+    """p(cell | word) / p(cell), and how many bits a use it predicts of unseen rows."""
 
     ratios: np.ndarray
     gain: float

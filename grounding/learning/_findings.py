@@ -55,7 +55,7 @@ class Findings:
         return self._fields[word, group]
 
     def best(self, word: int, *, pairwise: bool | None = None) -> str | None:
-        """Of the groups that are significant in the word's own right, the one that predicts best."""
+        """The best predictor among the groups that are significant in the word's own right."""
         if self.corpus.grammar.classes_of(self.corpus.entries[word]):
             return None
         merits = {
@@ -70,7 +70,7 @@ class Findings:
 
     def _is_firm(self, word: int, group: str) -> bool:
         """False-discovery control lets about one filler a run through. Such a word predicts little
-        of the rows that it has not seen, so the less a word predicts, the surer its test must be."""
+        of unseen rows, so the less a word predicts, the surer its test must be."""
         gain = self.field(word, group).gain
         family = sum(np.count_nonzero(test.permutations) for test in self.tests.values())
         allowed = max(_FIRM_P, FALSE_DISCOVERY_RATE / family) * 10 ** (gain / _GAIN_PER_DECADE)

@@ -41,7 +41,7 @@ def learn(
 
 
 def learner_for(
-    recordings: Sequence[Recording], *, groups: Iterable[SensorGroup] = (), **settings: bool | int
+    recordings: Sequence[Recording], *, groups: Iterable[SensorGroup] = (), **settings: Any
 ) -> "partial[Lexicon]":
     """A function from examples of these recordings, typed or spoken, to a lexicon."""
     if not recordings:

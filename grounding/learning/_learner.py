@@ -12,7 +12,7 @@ _BATCH = 60
 
 
 class Learner:
-    """A lexicon that follows a list of lessons. It depends on the list alone, not on its history."""
+    """A lexicon that follows a list of lessons. It depends on the list, not on its history."""
 
     def __init__(self, start: Lexicon, *, seed: int = 0) -> None:
         self.lexicon = start

@@ -63,7 +63,8 @@ def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, S
         usable = {
             w for w in words if w in describing and situation.is_measured(describing[w].group)
         }
-        before, earlier = None, []
+        before = None
+        earlier: list[str] = []
         for between, phrase in _phrases(words, usable):
             truths = [situation.applicability(describing[word]) + _MISSPOKEN for word in phrase]
             after = np.prod(truths, axis=0)

@@ -28,8 +28,8 @@ class Observations:
     """Rows that the null hypothesis keeps whole: a scene's utterances, or those about one object.
 
     Row r lies in `cells[start[r] + position[r]]`. Where somebody pointed, the null lets the row be
-    any of the `choices[r]` objects of its scene, turning all rows of one `scene` together. Rows with
-    one choice are dealt anew among themselves.
+    any of the `choices[r]` objects of its scene, turning all rows of one `scene` together. Rows
+    with one choice are dealt anew among themselves.
     """
 
     cells: np.ndarray  # alternatives × cells, each summing to 1
@@ -95,7 +95,7 @@ def mutual_information(present: np.ndarray, total: np.ndarray) -> np.ndarray:
 def permutation_test(
     rows: Observations, testable: np.ndarray, *, family: int, rng: np.random.Generator
 ) -> TestResult:
-    """Test the testable words, going on until the survivors could pass in a `family` of that many tests."""
+    """Test the testable words, until the survivors could pass among `family` tests."""
     alive = np.flatnonzero(rows.said.sum(axis=1) * testable)
     words = rows.said.shape[0]
     bits, beaten, tried = np.zeros(words), np.zeros(words), np.zeros(words)

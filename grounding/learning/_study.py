@@ -90,7 +90,7 @@ class Teaching:
         raw = np.vstack([each.reshape(-1, each.shape[-1]) for each, _ in found])
         # Each scene counts alike, however many objects or pairs it has, as it does among the uses.
         sizes = [each[..., 0].size for each, _ in found]
-        counts = [max(1, np.count_nonzero(~np.isnan(each[..., 0]))) for each, _ in found]
+        counts = [int(np.isfinite(each[..., 0]).sum()) or 1 for each, _ in found]
         weights = ~np.isnan(raw[:, 0]) / np.repeat(counts, sizes)
         if not weights.any():
             return None
@@ -130,9 +130,11 @@ class Teaching:
             group = self.findings.best(number, pairwise=False)
             if known and (group is None or self._keeps(number, known)):
                 continue
-            if not known and (word in self.start.relations or word in self.start.fillers):
-                if group is None or self.findings.field(number, group).gain < 0.5:
-                    continue
+            has_other_use = not known and (
+                word in self.start.relations or word in self.start.fillers
+            )
+            if has_other_use and (not group or self.findings.field(number, group).gain < 0.5):
+                continue
             group = group or (None if " " in word else self.findings.on_trial(number))
             if group and word in earlier and earlier[word].group == group:
                 attributes[word] = earlier[word]

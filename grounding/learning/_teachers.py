@@ -2,7 +2,8 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,9 @@ def framing_words() -> frozenset[str]:
     return frozenset(word for frame in frames for word in frame.split() if word.isalpha())
 
 
-def _pick(rng: Generator, options: Sequence[Any], weights: np.ndarray | None = None) -> Any:
+def _pick(
+    rng: Generator, options: Sequence[Any] | np.ndarray, weights: np.ndarray | None = None
+) -> Any:
     return options[rng.choice(len(options), p=None if weights is None else weights / weights.sum())]
 
 
@@ -97,33 +100,41 @@ def _star(rng: Generator, mask: np.ndarray) -> np.ndarray:
     return cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners.astype(np.int32)], 1) > 0
 
 
-def layout_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
-    """Regions and relations, among two to nine objects that are spread out or huddled."""
-    regions, relations, paints = _concepts("regions"), _concepts("relations"), LESSONS["paints"]
-    for number in range(scenes):
-        scene, colors = _layout(rng, paints)
-        view = View(scene)
-        positions = 2 * (view.centroids - view.table[0]) / view.table[1]
-        pairs = GROUPS["relation"].measure(scene)
-        for concept, words in regions.items():
-            target = int(rng.integers(len(colors)))
-            if rng.random() < _region_truth(concept, *positions[target]) * min(1, len(words) / 2):
-                yield Example(
-                    f"layout-{number}", scene, _say(rng, "regions", _synonym(rng, words)), target
-                )
-        for concept, words in relations.items():
-            # The first object alone has its colour, so it can always be named.
-            target = int(rng.integers(1, len(colors)))
-            if rng.random() < _relation_truth(concept, pairs[:, 0], target) * min(
-                1, len(words) / 2
-            ):
-                word = _synonym(rng, words)
-                yield Example(
-                    f"layout-{number}", scene, _say(rng, "relations", word, colors[0]), target, 0
-                )
+def layout_lessons(rng: Generator, layouts: int) -> Iterator[Example]:
+    """Regions and relations, among two to nine objects that are spread out or huddled.
+
+    Each layout is taught alike in its four mirror images, so that chance favours no side.
+    """
+    for number in range(layouts):
+        centres, side, colors = _layout(rng)
+        seed = int(rng.integers(2**32))
+        for mirror in product((1, -1), repeat=2):
+            middle = np.divide(_FRAME, 2)
+            scene = _squares(middle + (centres - middle) * mirror, side, colors)
+            for text, target, landmark in _remarks(scene, colors[0], seed):
+                yield Example(f"layout-{number}-{mirror}", scene, text, target, landmark)
 
 
-def _layout(rng: Generator, paints: Mapping[str, Sequence[int]]) -> tuple[Scene, list[str]]:
+def _remarks(scene: Scene, first_color: str, seed: int) -> Iterator[tuple[str, int, int | None]]:
+    view = View(scene)
+    positions = 2 * (view.centroids - view.table[0]) / view.table[1]
+    from_first = GROUPS["relation"].measure(scene)[:, 0]
+    concepts = [(t, *each) for t in ("regions", "relations") for each in _concepts(t).items()]
+    for number, (topic, concept, words) in enumerate(concepts):
+        rng = np.random.default_rng([seed, number])
+        # The first object alone has its colour, so it can always be named as the landmark.
+        landmark = 0 if topic == "relations" else None
+        target = int(rng.integers(landmark is not None, view.count))
+        if landmark is None:
+            truth = _region_truth(concept, *positions[target])
+        else:
+            truth = _relation_truth(concept, from_first, target)
+        if rng.random() < truth * min(1, len(words) / 2):
+            yield _say(rng, topic, _synonym(rng, words), first_color), target, landmark
+
+
+def _layout(rng: Generator) -> tuple[np.ndarray, float, list[str]]:
+    """The centres, the side and the colours of some squares."""
     side, spread = rng.uniform(15, 55), _pick(rng, (1.0, 1.0, 0.45))
     centres = np.empty((0, 2))
     for _ in range(_pick(rng, (2, 2, 3, 4, 6, 9))):
@@ -133,18 +144,21 @@ def _layout(rng: Generator, paints: Mapping[str, Sequence[int]]) -> tuple[Scene,
                 break
             side *= 0.98
         centres = np.vstack([centres, centre])
-    names = rng.permutation(list(paints)).tolist()
-    colors = [names[0], *(_pick(rng, names[1:]) for _ in centres[1:])]
+    names = rng.permutation(list(LESSONS["paints"])).tolist()
+    return centres, side, [names[0], *(_pick(rng, names[1:]) for _ in centres[1:])]
+
+
+def _squares(centres: np.ndarray, side: float, colors: Sequence[str]) -> Scene:
     objects = (
         SceneObject(
             id=str(n),
             centroid=(x, y),
             box=(x - side / 2, y - side / 2, side, side),
-            rgb=tuple(paints[color]),
+            rgb=tuple(LESSONS["paints"][color]),
         )
         for n, ((x, y), color) in enumerate(zip(centres, colors, strict=True))
     )
-    return Scene(tuple(objects), _FRAME), colors
+    return Scene(tuple(objects), _FRAME)
 
 
 def _region_truth(concept: str, x: float, y: float) -> float:
@@ -179,8 +193,8 @@ def modifier_lessons(rng: Generator, each: int) -> Iterator[Example]:
     model = lux.load()
     colors = rng.integers(0, 256, (6000, 3)).astype(np.uint8)
     said = dict(zip(model.labels, model.posterior(colors).astype(float).T, strict=True))
-    modified = [label.split() for label in model.labels if label.count(" ") == 1]
-    modified = [(word, head) for word, head in modified if head in said and not model.knows(word)]
+    pairs = [label.split() for label in model.labels if label.count(" ") == 1]
+    modified = [(word, head) for word, head in pairs if head in said and not model.knows(word)]
     for word, count in sorted(Counter(word for word, _ in modified).items()):
         heads = [head for modifier, head in modified if modifier == word]
         for number in range(each * min(count, 12) if count >= _LEAST_MODIFIED else 0):

@@ -18,7 +18,7 @@ def candidate_units(sentences: Sequence[Sequence[str]]) -> dict[str, float]:
         run for words in sentences for length in (1, 2, 3) for run in _runs(words, length)
     )
     size = sum(map(len, sentences))
-    found = {}
+    found: dict[str, float] = {}
     for run, count in sorted(runs.items(), key=lambda item: (-item[1], item[0])):
         if count < _LEAST_COUNT or len(found) == _MOST_UNITS:
             break

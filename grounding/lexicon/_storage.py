@@ -167,7 +167,8 @@ def _space(name: str, stored: _Space, own_groups: Mapping[str, SensorGroup]) -> 
         )
     if (group.version, list(group.periods)) != (stored.version, stored.periods):
         raise InputError(
-            f"learned over version {stored.version} of sensor group {name!r}, which differs from this one"
+            f"learned over version {stored.version} of sensor group {name!r}, "
+            "which differs from this one"
         )
     offset, scale = np.array([stored.offset, stored.scale], np.float32)
     centres = np.array(stored.centres, np.float32).reshape(-1, len(offset))

@@ -129,7 +129,7 @@ def saved(stored: Lexicon | Setup) -> bytes:
 
 
 def _ends_blanked(recording: Recording) -> bool:
-    last = next(reversed(recording.scenes.values()), None)
+    last = next(reversed([*recording.scenes.values()]), None)
     return last is not None and bool((last.model_extra or {}).get("blanked"))
 
 

@@ -84,7 +84,7 @@ class _Speaker:
         offers = []
         for word in self._words(self.vocabulary.relations):
             clear = word.truth[index] - word.truth[others].max(axis=0, initial=0)
-            for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)):
+            for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)).tolist():
                 if not others[landmark] and (named := next(self._telling(landmark), None)):
                     # A direction can be checked at a glance; nearness is a matter of opinion.
                     cost = len(named) + 3 * abs(word.sense.remoteness) - 4 * clear[landmark]

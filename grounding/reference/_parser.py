@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grounding.meaning import Sense, Vocabulary
 from grounding.reference._habits import HABITS
@@ -48,7 +48,7 @@ class _State(NamedTuple):
     def opened(self) -> "_State":
         return self._replace(phrases=(*self.phrases, Phrase()), current=len(self.phrases))
 
-    def said(self, number: int, counts: Mapping[str, int], *uses: Use) -> "_State":
+    def said(self, number: int, counts: Mapping[str, Any], *uses: Use) -> "_State":
         phrase = self.phrases[number]
         # Saying a thing again is no further evidence.
         new = tuple(use for use in uses if not any(map(use.repeats, phrase.uses)))
@@ -223,13 +223,11 @@ class _Step:
     def _linked(self, state: _State, kind: str, use: Use) -> Iterator[_State]:
         """Each way in which the use could tie two phrases."""
         tie, landmark = state.open_tie, state.phrases[state.current]
-        if tie and tie.kind == kind == "relation" and not landmark.uses:
-            if not self.piece.classes & {"stop", "copula"}:
-                joined = tie._replace(uses=(*tie.uses, use))
-                yield self._moved(state, "join", self.before)._replace(
-                    ties=(*state.ties[:-1], joined)
-                )
-                return
+        goes_on = not landmark.uses and not self.piece.classes & {"stop", "copula"}
+        if tie and tie.kind == kind == "relation" and goes_on:
+            ties = (*state.ties[:-1], tie._replace(uses=(*tie.uses, use)))
+            yield self._moved(state, "join", self.before)._replace(ties=ties)
+            return
         if len(state.phrases) >= MOST_PHRASES:
             yield self._moved(state, "skip", self.after)
             return

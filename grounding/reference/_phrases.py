@@ -40,6 +40,10 @@ class Phrase(NamedTuple):
     ordinal: int = 0  # counted from the other end if negative
     number: int = 0  # the size of the group that the object belongs to
 
+    @property
+    def parts(self) -> tuple[Use | Link, ...]:
+        return (*self.uses, *self.links)
+
 
 class Reading(NamedTuple):
     """One way to take an utterance."""

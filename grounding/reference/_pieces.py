@@ -106,7 +106,7 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
 
 
 def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
-    """Mark what each "not" covers. Neighbours are denied together: a red ball is "not a red cube"."""
+    """Mark what each "not" covers. Neighbours go together: a red ball is "not a red cube"."""
     scopes: list[int] = []  # for each piece the index that opens its denial, or -1
     for at, piece in enumerate(pieces):
         denials = [i for i, term in enumerate(piece.gap) if "not" in term.classes]

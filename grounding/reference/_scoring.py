@@ -76,8 +76,8 @@ class Scorer:
     def _score(self, phrase: Phrase, among: np.ndarray) -> Scored:
         phrase = self._with_sections(phrase)
         counted = _counted(phrase)
-        late = [part for part in (*phrase.uses, *phrase.links) if _grades(part) or part is counted]
-        early = [part for part in (*phrase.uses, *phrase.links) if not any(part is p for p in late)]
+        late = [part for part in phrase.parts if _grades(part) or part is counted]
+        early = [part for part in phrase.parts if not any(part is p for p in late)]
         qualities = [use for use in early if isinstance(use, Use) and use.term.is_quality]
         members = _members(among, [self._truth(use) for use in qualities])
         findings = self._grouped(phrase.number, members)
@@ -285,7 +285,7 @@ def _counted(phrase: Phrase) -> Use | Link | None:
     if not phrase.ordinal:
         return None
     spatial = [use for use in phrase.uses if use.person or use.term.is_region]
-    graded = [part for part in (*phrase.uses, *phrase.links) if _grades(part)]
+    graded = [part for part in phrase.parts if _grades(part)]
     relations = [link for link in phrase.links if link.kind == "relation"]
     return next(iter([*graded, *spatial, *relations]), None)
 

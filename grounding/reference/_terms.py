@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 from grounding._errors import InputError
 from grounding.meaning import COLOR, POSITION, Sense, Vocabulary
@@ -102,15 +101,21 @@ def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
         and (
             any(word[_SHORTEST_GUESS:].endswith(known + ending) for ending in endings)
             or word[:-_SHORTEST_GUESS].startswith(known)
-            or len(commonprefix([word, known])) > max(5, len(known) - 2)
+            or _letters_in_common(word, known) > max(5, len(known) - 2)
         )
     ]
     return _grounded(vocabulary, word, (max(parts, key=len),), "hedge") if parts else None
 
 
+def _letters_in_common(word: str, other: str) -> int:
+    """At their start."""
+    differing = (at for at, (a, b) in enumerate(zip(word, other, strict=False)) if a != b)
+    return next(differing, min(len(word), len(other)))
+
+
 def _is_slip(word: str, known: str) -> bool:
     """Whether one slip of the fingers, after the first letter, turns the known word into this."""
-    same = len(commonprefix([word, known]))
+    same = _letters_in_common(word, known)
     if not same or len(known) < _SHORTEST_GUESS:
         return False
     said, meant = word[same:], known[same:]

@@ -17,7 +17,7 @@ PAINTS = {
 
 
 def table(*things, **extras):
-    """Objects "a", "b", … from (paint, x, y) or (paint, x, y, side). `extras` lists their readings."""
+    """Objects "a", "b", … from (paint, x, y) or (paint, x, y, side). `extras` are readings."""
     objects = []
     for index, (paint, x, y, *rest) in enumerate(things):
         side = rest[0] if rest else 40

@@ -215,7 +215,8 @@ def test_a_third_language_brings_its_closed_classes_in_the_recording(tmp_path):
     (folder / "grammar.toml").write_text('[classes]\nnot = ["no"]\n')
     (folder / "scenes.jsonl").write_text(
         "".join(
-            f'{{"id": "{n}", "objects": [{{"id": "a", "rgb": [{200 + n}, 30, 30]}}, {{"id": "b", "rgb": [30, 60, 200]}}]}}\n'
+            f'{{"id": "{n}", "objects": [{{"id": "a", "rgb": [{200 + n}, 30, 30]}}, '
+            f'{{"id": "b", "rgb": [30, 60, 200]}}]}}\n'
             for n in range(12)
         )
     )

@@ -86,7 +86,10 @@ def test_each_description_leads_back_to_its_object():
         assert len(text.split()) <= 4
 
 
-WORDS = ["the", "a", "one", "red", "teal", "darker", "biggest", "small", "ball", "left", "right", "top", "middle", "of", "to", "from", "above", "between", "and", "or", "not", "than", "second", "last", "three", "0", "99", "your", "my", "you", "me", "it", "its", "is", "that", "with", "closest", "far", "next", "more", "less", "most", "almost", ".", ",", "zorp"]
+TEXT = """the a one red teal darker biggest small ball left right top middle of to from above
+between and or not than second last three 0 99 your my you me it its is that with closest far next
+more less most almost . , zorp"""
+WORDS = TEXT.split()
 SCENES = [
     PAIR,
     table(("red", 320, 240)),
