@@ -16,7 +16,7 @@ from grounding.learning._teachers import (
 from grounding.lexicon import Association, Lexicon
 from grounding.meaning import COLOR, Sense, Vocabulary
 
-_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 1500, 30
+_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 3000, 30
 
 
 def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:

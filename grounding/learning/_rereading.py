@@ -112,7 +112,11 @@ class Rereader:
             if kept.total:
                 fitted = self.fitters[latest.group].fit(prior, kept, latest)
             else:
-                fitted = prior if prior.colors or len(prior.weights) else Sense(latest.group)
+                fitted = (
+                    prior
+                    if prior.colors or len(prior.weights)
+                    else Sense(latest.group, on_trial=prior.on_trial)
+                )
             chances, places = np.array([(prior.uses, prior.place), *found.places]).T
             senses[is_relation][word] = replace(
                 fitted,

@@ -18,11 +18,13 @@ from grounding.learning._rereading import Rereader
 from grounding.learning._significance import permutation_test
 from grounding.lexicon import Association
 from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary
+from grounding.reference import read_terms
 from sensors import SensorGroup
 
 _BACKGROUND = 1000  # objects or pairs against which fields are fitted
 _BACKGROUND_SCENES = 400
-_DESCRIBING_GAIN = 0.05  # bits a use from which a word helps to pick a pair
+# Bits a use from which a word helps to pick a pair: where no target is known, and where all are.
+_DESCRIBING_GAINS = (0.05, 0.4)
 _FILLER_COUNT = 3  # utterances after which a word without a meaning is taken to have none
 _ALONE = 0.25  # the share of a relation word's uses without a landmark that keeps it a region too
 _SWAPPED = 10.0  # log odds given to a relation word whose target is seen to follow it
@@ -67,6 +69,7 @@ class Teaching:
         })  # fmt: skip
         self._ground_attributes()  # the relation tests have moved the threshold
         self._ground_relations(gaps)
+        self._put_on_trial()
         self._note_fillers()
         reader = Rereader(self.corpus, self.findings, self.fitters, self.start, self.priors)
         vocabulary = reader.refined(self.vocabulary, rereadings, weighs, self._rng("rereading"))
@@ -135,12 +138,21 @@ class Teaching:
             )
             if has_other_use and (not group or self.findings.field(number, group).gain < 0.5):
                 continue
-            group = group or (None if " " in word else self.findings.on_trial(number))
             if group and word in earlier and earlier[word].group == group:
                 attributes[word] = earlier[word]
             elif group:
                 attributes[word] = self._first_sense(number, group)
         self.vocabulary = replace(self.vocabulary, attributes=attributes)
+
+    def _put_on_trial(self) -> None:
+        """Give the words that passed no test a meaning on trial, unless a stem lends them one."""
+        proven, attributes = self.vocabulary, dict(self.vocabulary.attributes)
+        for number, word in self._open_entries():
+            if " " in word or word in proven.fillers or proven.has_meaning(word):
+                continue
+            if not self._is_compound(word) and (group := self.findings.on_trial(number)):
+                attributes[word] = self._first_sense(number, group, on_trial=True)
+        self.vocabulary = replace(proven, attributes=attributes)
 
     def _keeps(self, number: int, known: Sense) -> bool:
         """Whether a known sense stands, though the data prefer another group. It goes only if the
@@ -148,19 +160,22 @@ class Teaching:
         test = self.findings.tests.get(known.group)
         return test is None or test.p[number] < 0.2 or self.corpus.counts[number] < 10
 
-    def _first_sense(self, number: int, group: str) -> Sense:
+    def _first_sense(self, number: int, group: str, on_trial: bool = False) -> Sense:
         fitter = self.fitters[group]
         study = self.findings.studies[group]
         referents = study.referents(self.corpus, number, self.findings.field(number, group))
         prior = Sense(group)
         if group == COLOR and self.start.borrows_colors and referents.total < 10:
             prior = fitter.borrowed(referents)
+        prior = replace(prior, on_trial=on_trial)
         self.priors[self.corpus.entries[number], fitter.space.group.pairwise] = prior
         return replace(fitter.fit(prior, referents), uses=float(self.corpus.counts[number]))
 
     def _describing(self) -> dict[str, Sense]:
         """The words that say what an object is like."""
         found = {}
+        pointed = [example.target is not None for example in self.corpus.examples]
+        least = np.interp(sum(pointed), (0, len(pointed)), _DESCRIBING_GAINS)
         for number, word in self._open_entries():
             sense = self.vocabulary.attribute(word)
             if (
@@ -169,7 +184,7 @@ class Teaching:
                 and sense.group in self.findings.studies
                 and (
                     sense is self.start.attribute(word)
-                    or self.findings.field(number, sense.group).gain > _DESCRIBING_GAIN
+                    or self.findings.field(number, sense.group).gain > least
                 )
             ):
                 found[word] = sense
@@ -196,11 +211,15 @@ class Teaching:
             self.vocabulary, attributes=attributes, relations=relations, habits=habits
         )
 
+    def _is_compound(self, word: str) -> bool:
+        term = read_terms(self.vocabulary, word)[0]
+        return term.is_grounded and not term.is_on_trial and len(word) > len(term.key) + 2
+
     def _note_fillers(self) -> None:
         common = (
             word
             for number, word in self._open_entries()
-            if self.corpus.counts[number] >= _FILLER_COUNT
+            if self.corpus.counts[number] >= _FILLER_COUNT and not self._is_compound(word)
         )
         fillers = {w for w in (*common, *self.start.fillers) if not self.vocabulary.has_meaning(w)}
         self.vocabulary = replace(self.vocabulary, fillers=frozenset(fillers))

@@ -43,6 +43,7 @@ class _Sense(_Stored):
     axis: list[float] | None
     uses: float
     place: float
+    on_trial: bool = False
 
 
 class _Lexicon(_Stored):

@@ -29,6 +29,7 @@ class Sense:
     axis: np.ndarray | None = None  # a unit vector toward "more so", if the field is a slope
     uses: float = 0.0  # how often it was heard in this sense
     place: float = 0.5  # where it stands among the words of a phrase, from 0 (first) to 1
+    on_trial: bool = False  # unproven: it may tip a choice, but not shape a reading or be said
 
     @property
     def is_sideways(self) -> bool:

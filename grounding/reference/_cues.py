@@ -74,6 +74,8 @@ def make_cue(
         keys += [f"{kind}|{mode}|{use.term.key}" for use in uses if mode != "plain"]
     if mode == "plain" and uses and (sense := uses[0].term.attribute) and not sense.colors:
         keys += [f"{kind}|under {count}|" for count in _RARITIES if 0 < sense.uses < count]
+    if uses and uses[0].term.is_on_trial:
+        keys.append(f"{kind}|on trial|")
     if uses and uses[0].turn >= _TURNS:  # what is said late may count for less
         keys.append(f"{kind}|late {min(uses[0].turn // _TURNS, 3)}|")
     features = head if traits is None else np.hstack([head, traits])

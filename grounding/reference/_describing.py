@@ -198,7 +198,7 @@ class _Speaker:
         usable = [
             (text, s)
             for text, s in senses.items()
-            if s.uses and self.situation.is_measured(s.group)
+            if s.uses and not s.on_trial and self.situation.is_measured(s.group)
         ]
         usable.sort(key=lambda each: -each[1].uses)
         return [_Word(text, sense, self.situation.applicability(sense)) for text, sense in usable]

@@ -243,7 +243,8 @@ class _Step:
             yield tied(self._moved(linking, "raise", self.before), state.target)
         if kind != "relation":
             return
-        yield tied(self._moved(state, "invert", self.after), state.target, inverted=True)
+        if self.piece.complement.kind != "bare":
+            yield tied(self._moved(state, "invert", self.after), state.target, inverted=True)
         if landmark.uses and state.current == state.target:
             swapped = self._moved(state, "swap", self.after).opened()
             link = _Tie(kind, (use,), new, (state.current,))

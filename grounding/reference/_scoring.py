@@ -31,6 +31,10 @@ class Finding(NamedTuple):
     pairs: np.ndarray | None = None  # [object, landmark]: the relation's applicability
     inverted: bool = False
 
+    @property
+    def is_on_trial(self) -> bool:
+        return any(use.term.is_on_trial for use in self.uses)
+
 
 @dataclass
 class Scored:
@@ -89,7 +93,9 @@ class Scorer:
         # Superlatives and ordinals choose among the objects that fit everything else.
         # Shades are compared loosely: the darker blue may be hardly blue.
         is_shade = any(isinstance(p, Use) and p.term.is_color for p in late)
-        members = _members(among, [f.truth ** (0.5 if is_shade else 1) for f in findings])
+        members = _members(
+            among, [f.truth ** (0.5 if is_shade else 1) for f in findings if not f.is_on_trial]
+        )
         findings += [self._find(part, members, phrase.ordinal * (part is counted)) for part in late]
         preferences = self.situation.vocabulary.preferences
         scores = sum((finding.cue.scores(preferences) for finding in findings), np.log(among))
@@ -162,7 +168,8 @@ class Scorer:
         cue = _cue(sense.group, (use,), place, members, truth, extreme, among, traits)
         if place or _grades(use):
             return Finding((use,), cue, extreme, asserted=bool(place))
-        return Finding((use,), cue, truth if among is None else np.maximum(truth, among))
+        truth = truth if among is None else np.maximum(truth, among)
+        return Finding((use,), cue, truth, asserted=not sense.on_trial)
 
     def _find_person(self, use: Use, members: np.ndarray, place: int) -> Finding:
         scale = self.situation.closeness(use.person)

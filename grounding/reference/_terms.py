@@ -33,8 +33,12 @@ class Term:
         return self.attribute is not None or self.relation is not None
 
     @property
+    def is_on_trial(self) -> bool:
+        return self.attribute is not None and self.attribute.on_trial
+
+    @property
     def is_region(self) -> bool:
-        return self.attribute is not None and self.attribute.group == POSITION
+        return not self.is_on_trial and bool(self.attribute and self.attribute.group == POSITION)
 
     @property
     def is_color(self) -> bool:
@@ -47,7 +51,7 @@ class Term:
     @property
     def is_quality(self) -> bool:
         """Whether it says what an object is like, as opposed to where it is."""
-        return self.attribute is not None and self.attribute.group != POSITION
+        return not self.is_on_trial and bool(self.attribute and self.attribute.group != POSITION)
 
 
 def read_terms(
