@@ -21,6 +21,7 @@ _SLIP = 0.02  # the applicability left to any object, since speakers and parsers
 _LIFT = 0.1
 # Prior standard deviations of the weights, in log odds.
 _BIAS_SPREAD, _SLOPE_SPREAD, _KERNEL_SPREAD, _TRUST_SPREAD = 2.0, 1.0, 1.5, 0.15
+_CROSS_SPREAD = 0.12  # of a direction's slope in distance, and the reverse: mostly accidents
 _ADAPTING = 0.4  # of those spreads, for a sense that is known already
 _FIRST_BIAS = -1.0
 _STEPS = 25
@@ -84,11 +85,15 @@ class FieldFitter:
         spreads = np.full(width + 1, _KERNEL_SPREAD / (1 + self.space.group.pairwise))
         spreads[: 1 + points.shape[1]] = _SLOPE_SPREAD
         spreads[0], spreads[-1] = _BIAS_SPREAD, _TRUST_SPREAD
-        centre = _padded(prior, width)
-        if len(prior.weights) or prior.colors:
-            spreads[:-1] *= _ADAPTING
-        else:
+        centre, axis = _padded(prior, width), prior.axis
+        is_new = not len(prior.weights) and not prior.colors
+        if is_new:
             centre[0] = _FIRST_BIAS
+        else:
+            spreads[:-1] *= _ADAPTING
+        if is_new and self.space.group.name == RELATION:
+            axis = _heading(np.average(points, 0, weights) - self.points.mean(axis=0))
+            spreads[1 : 1 + len(axis)][axis == 0] = _CROSS_SPREAD
         offsets = np.zeros(len(design))
         if prior.colors:
             offsets = color_log_odds(self.color_model, prior.colors, np.vstack([rgb, self.rgb]))
@@ -112,12 +117,8 @@ class FieldFitter:
             loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5}
         )
         fitted = centre + spreads * found.x
-        axis = prior.axis
-        if not len(prior.weights) and not prior.colors:
-            if self.space.group.name == RELATION:
-                axis = _heading(np.average(points, 0, weights) - self.points.mean(axis=0))
-            else:
-                axis = _axis(self.points, expit(design[count:] @ fitted))
+        if is_new and self.space.group.name != RELATION:
+            axis = _axis(self.points, expit(design[count:] @ fitted))
         return replace(
             prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis
         )

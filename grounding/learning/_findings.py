@@ -18,6 +18,7 @@ Study = AttributeStudy | RelationStudy
 
 LEAST_COUNT = 2  # utterances; one alone can show nothing
 _LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no meaning
+_TELLING_BITS = 0.1  # of mutual information, which make up for no gain
 _FIRM_P, _GAIN_PER_DECADE = 1.5e-4, 0.55  # a p-value at no gain; bits that allow ten times it
 _TELLING_GAIN = 0.7  # bits a use
 # The box is mostly area and shape over again, so it has to beat them by this factor or these bits.
@@ -54,6 +55,11 @@ class Findings:
             self._fields[word, group] = cell_field(self.studies[group].rows, word)
         return self._fields[word, group]
 
+    def strength(self, word: int, group: str) -> float:
+        """In bits. A word that names the landmark as often as the target gains little on the
+        target, but its absence is telling, and the mutual information counts that."""
+        return max(self.field(word, group).gain, float(self.tests[group].excess[word]))
+
     def best(self, word: int, *, pairwise: bool | None = None) -> str | None:
         """The best predictor among the groups that are significant in the word's own right."""
         if self.corpus.grammar.classes_of(self.corpus.entries[word]):
@@ -74,7 +80,8 @@ class Findings:
         gain = self.field(word, group).gain
         family = sum(np.count_nonzero(test.permutations) for test in self.tests.values())
         allowed = max(_FIRM_P, FALSE_DISCOVERY_RATE / family) * 10 ** (gain / _GAIN_PER_DECADE)
-        return bool(gain > _LEAST_GAIN and self.tests[group].tail[word] <= allowed)
+        is_strong = gain > _LEAST_GAIN or self.strength(word, group) > _TELLING_BITS
+        return bool(is_strong and self.tests[group].tail[word] <= allowed)
 
     def on_trial(self, word: int) -> str | None:
         """The likeliest group of a word that was said of known targets, but too rarely to pass the

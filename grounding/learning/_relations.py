@@ -22,16 +22,22 @@ from grounding.meaning import Sense, Space, Vocabulary
 from grounding.reference import Situation
 
 _LEAST_CONFIDENCE = 0.2  # in the likeliest pair, below which a gap teaches nothing
+_MOST_PAIRS, _RIVAL = 6, 0.2  # that a gap may be about, and their least odds against the likeliest
 _MISSPOKEN = 0.02  # the chance that a word is untrue of its object
 _LONGEST_GAP = 7  # words before a phrase that may relate it
 
 
-class Gap(NamedTuple):
-    """The words between two phrases, and the pair that those phrases pick."""
-
-    scene: int
+class Pair(NamedTuple):
     figure: int
     landmark: int
+    chance: float = 1.0
+
+
+class Gap(NamedTuple):
+    """The words between two phrases, and the pairs that those phrases may mean."""
+
+    scene: int
+    pairs: tuple[Pair, ...]
     words: list[int]  # entries of the corpus
     phrases: list[int]  # the entries that picked the pair
     figure_follows: bool
@@ -41,14 +47,15 @@ class Gap(NamedTuple):
 class RelationStudy:
     rows: Observations
     gaps: list[Gap]
-    points: np.ndarray  # of each gap's pair
+    points: list[np.ndarray]  # of each gap's pairs
     cells: Cells
 
     def referents(self, corpus: Corpus, word: int, field: CellField) -> Referents:
-        points = self.points[[word in gap.words for gap in self.gaps]]
-        odds = self.cells.shares(points) @ field.ratios
         found = Referents()
-        found.add(points, odds / (odds + 0.3))  # a pair that the field doubts was mispicked
+        for gap, points in zip(self.gaps, self.points, strict=True):
+            if word in gap.words:
+                odds = self.cells.shares(points) @ field.ratios * [p.chance for p in gap.pairs]
+                found.add(points, odds / (odds.sum() + 0.3))  # all of them may be mispicked
         return found
 
 
@@ -69,13 +76,14 @@ def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, S
             truths = [situation.applicability(describing[word]) + _MISSPOKEN for word in phrase]
             after = np.prod(truths, axis=0)
             after /= after.sum()
-            if between and (pair := _pair(example, before, after)):
-                figure, landmark, follows = pair
+            if between and (picked := _pairs(example, before, after)):
+                pairs, follows = picked
                 picking = corpus.entries_in([*earlier, STOP, *phrase])
                 turned, rest = _split_at_pronoun(between, corpus.grammar)
                 if turned and not follows:
-                    gaps.append(Gap(scene, landmark, figure, corpus.entries_in(turned), [], False))
-                gaps.append(Gap(scene, figure, landmark, corpus.entries_in(rest), picking, follows))
+                    back = tuple(Pair(p.landmark, p.figure, p.chance) for p in pairs)
+                    gaps.append(Gap(scene, back, corpus.entries_in(turned), [], False))
+                gaps.append(Gap(scene, pairs, corpus.entries_in(rest), picking, follows))
             before, earlier = after, phrase
     return gaps
 
@@ -99,10 +107,10 @@ def _split_at_pronoun(words: list[str], grammar: Grammar) -> tuple[list[str], li
     return (words[: found[-1]][-2:], words[found[-1] + 1 :]) if found else ([], words)
 
 
-def _pair(
+def _pairs(
     example: Example, before: np.ndarray | None, after: np.ndarray
-) -> tuple[int, int, bool] | None:
-    """The figure, its landmark, and whether the figure is the one named second."""
+) -> tuple[tuple[Pair, ...], bool] | None:
+    """The likely pairs, and whether the figure is the one named second."""
     target, chance = example.target, 1 / len(after)
     if target is None:
         if before is None:
@@ -110,41 +118,54 @@ def _pair(
         joint = np.outer(before, after)
         same = np.trace(joint)  # "a red thing that is small"
         np.fill_diagonal(joint, 0)
-        figure, landmark = np.unravel_index(joint.argmax(), joint.shape)
         is_clear = joint.max() > _LEAST_CONFIDENCE * (joint.sum() + same) and same < 0.6
-        return (int(figure), int(landmark), False) if is_clear else None
+        return (_likeliest(joint), False) if is_clear else None
     follows = after[target] > max(chance, 0 if before is None else before[target])
     other = before if follows else after
     if other is None or other[target] > 0.8 * other.max():
         return None
     if example.landmark is not None:
         fits = example.landmark != target and other[example.landmark] > chance
-        return (target, example.landmark, bool(follows)) if fits else None
-    return (target, int(other.argmax()), bool(follows)) if other.max() > _LEAST_CONFIDENCE else None
+        return ((Pair(target, example.landmark),), bool(follows)) if fits else None
+    joint = np.zeros((len(other), len(other)))
+    joint[target] = other * (np.arange(len(other)) != target)
+    return (_likeliest(joint), bool(follows)) if other.max() > _LEAST_CONFIDENCE else None
+
+
+def _likeliest(joint: np.ndarray) -> tuple[Pair, ...]:
+    best = np.argsort(-joint, axis=None, kind="stable")[:_MOST_PAIRS]
+    best = np.sort(best[joint.flat[best] > _RIVAL * joint.max()])
+    chances = (joint.flat[best] / joint.flat[best].sum()).round(1).tolist()
+    return tuple(
+        Pair(*divmod(at, len(joint)), c) for at, c in zip(best.tolist(), chances, strict=True)
+    )
 
 
 def study_relation(
     corpus: Corpus, space: Space, gaps: Sequence[Gap], rng: np.random.Generator
 ) -> RelationStudy | None:
     """Lay out the rows: each picked pair against the other pairs of its scene."""
-    by_scene: defaultdict[int, defaultdict[tuple[int, int], list[Gap]]]
+    by_scene: defaultdict[int, defaultdict[tuple[Pair, ...], list[Gap]]]
     by_scene = defaultdict(lambda: defaultdict(list))
     for gap in gaps:
-        by_scene[gap.scene][gap.figure, gap.landmark].append(gap)
-    alternatives, layout, rows, kept, observed = [], [], [], [], []
+        by_scene[gap.scene][gap.pairs].append(gap)
+    alternatives, chances, layout, rows, kept, observed = [], [], [], [], [], []
     start = 0
-    for scene, pairs in by_scene.items():
+    for scene, picks in by_scene.items():
         points = space.points(corpus.views[scene])
         if points is None:
             continue
         order = rng.permutation(len(points))
-        for pair, same in pairs.items():
-            figures, landmarks = (np.roll(order, -order.tolist().index(each)) for each in pair)
-            turned = points[figures, landmarks]
-            if np.isnan(turned[0, 0]):
+        turns = order[(np.argsort(order) + np.arange(len(order))[:, None]) % len(order)]
+        for pairs, same in picks.items():
+            figures, landmarks, odds = map(list, zip(*pairs, strict=True))
+            turned = points[turns[:, figures], turns[:, landmarks]]  # turns × pairs × coordinates
+            measured = ~np.isnan(turned[..., 0]).any(axis=1)
+            if not measured[0]:
                 continue
-            turned = turned[~np.isnan(turned[:, 0])]
-            alternatives.append(turned)
+            turned = turned[measured]
+            alternatives.append(turned.reshape(-1, turned.shape[-1]))
+            chances += [np.divide(odds, sum(odds))] * len(turned)
             layout.append((start, 0, len(turned), scene))
             start += len(turned)
             rows.append([(sorted({*gap.words, *gap.phrases}), 1.0) for gap in same])
@@ -154,8 +175,12 @@ def study_relation(
         return None
     cells = Cells.over(np.vstack(alternatives), rng)
     starts, positions, choices, scenes = np.array(layout).T
-    shares, heard = cells.shares(np.vstack(alternatives)), np.array([float(len(r)) for r in rows])
+    weighed = (
+        cells.shares(np.vstack(alternatives)) * np.concatenate(chances, dtype=np.float32)[:, None]
+    )
+    shares = np.add.reduceat(weighed, np.cumsum([0, *map(len, chances[:-1])]))
+    heard = np.array([float(len(row)) for row in rows])
     observations = Observations(
         shares, starts, positions, choices, scenes, corpus.tally(rows), heard
     )
-    return RelationStudy(observations, kept, np.array(observed), cells)
+    return RelationStudy(observations, kept, observed, cells)

@@ -77,6 +77,7 @@ class TestResult:
     p: np.ndarray
     permutations: np.ndarray
     tail: np.ndarray  # p again, from a Gamma curve through the null, which reaches past the draws
+    excess: np.ndarray  # the bits beyond the null's mean
 
 
 def mutual_information(present: np.ndarray, total: np.ndarray) -> np.ndarray:
@@ -114,7 +115,7 @@ def permutation_test(
     mean, square = sums / np.maximum(tried, 1) + 1e-15
     scale = np.maximum(square - mean**2, 1e-18) / mean
     tail = gammaincc(mean / scale, bits / scale)
-    return TestResult(bits, (beaten + 1) / (tried + 1), tried, tail)
+    return TestResult(bits, (beaten + 1) / (tried + 1), tried, tail, bits - mean)
 
 
 def _information(rows: Observations, words: np.ndarray, drawn: np.ndarray) -> np.ndarray:

@@ -25,6 +25,7 @@ _BACKGROUND = 1000  # objects or pairs against which fields are fitted
 _BACKGROUND_SCENES = 400
 # Bits a use from which a word helps to pick a pair: where no target is known, and where all are.
 _DESCRIBING_GAINS = (0.05, 0.4)
+_OF_STRONGEST = 0.3  # or this share of the strongest word's, if that is less
 _FILLER_COUNT = 3  # utterances after which a word without a meaning is taken to have none
 _ALONE = 0.25  # the share of a relation word's uses without a landmark that keeps it a region too
 _SWAPPED = 10.0  # log odds given to a relation word whose target is seen to follow it
@@ -61,12 +62,11 @@ class Teaching:
             if not fitter.space.group.pairwise
         })  # fmt: skip
         self._ground_attributes()
-        gaps = find_gaps(self.corpus, self.vocabulary, self._describing())
-        self._test({
-            name: study_relation(self.corpus, fitter.space, gaps, self._rng(name))
-            for name, fitter in self.fitters.items()
-            if fitter.space.group.pairwise
-        })  # fmt: skip
+        describing = self._describing()
+        gaps = self._test_relations(describing)
+        # A relation word that leans to, say, small objects is first taken to describe them.
+        if mistaken := [word for word in describing if self._is_new_relation(word)]:
+            gaps = self._test_relations({w: s for w, s in describing.items() if w not in mistaken})
         self._ground_attributes()  # the relation tests have moved the threshold
         self._ground_relations(gaps)
         self._put_on_trial()
@@ -122,6 +122,20 @@ class Teaching:
             self.corpus, {**self.findings.studies, **studied}, {**self.findings.tests, **tests}
         )
 
+    def _test_relations(self, describing: Mapping[str, Sense]) -> list[Gap]:
+        gaps = find_gaps(self.corpus, self.vocabulary, describing)
+        self._test({
+            name: study_relation(self.corpus, fitter.space, gaps, self._rng(name))
+            for name, fitter in self.fitters.items()
+            if fitter.space.group.pairwise
+        })  # fmt: skip
+        return gaps
+
+    def _is_new_relation(self, word: str) -> bool:
+        group = self.findings.best(self.corpus.index[word])
+        is_pairwise = group is not None and self.fitters[group].space.group.pairwise
+        return is_pairwise and not self.start.has_meaning(word)
+
     def _open_entries(self) -> list[tuple[int, str]]:
         entries = ((number, self.corpus.entries[number]) for number in self.findings.kept)
         return [(n, entry) for n, entry in entries if not self.start.grammar.classes_of(entry)]
@@ -173,22 +187,21 @@ class Teaching:
 
     def _describing(self) -> dict[str, Sense]:
         """The words that say what an object is like."""
-        found = {}
+        strengths = {
+            word: (sense, self.findings.strength(number, sense.group))
+            for number, word in self._open_entries()
+            if (sense := self.vocabulary.attribute(word))
+            and sense.group != POSITION
+            and sense.group in self.findings.studies
+        }
         pointed = [example.target is not None for example in self.corpus.examples]
         least = np.interp(sum(pointed), (0, len(pointed)), _DESCRIBING_GAINS)
-        for number, word in self._open_entries():
-            sense = self.vocabulary.attribute(word)
-            if (
-                sense
-                and sense.group != POSITION
-                and sense.group in self.findings.studies
-                and (
-                    sense is self.start.attribute(word)
-                    or self.findings.field(number, sense.group).gain > least
-                )
-            ):
-                found[word] = sense
-        return found
+        least = min(least, _OF_STRONGEST * max((bits for _, bits in strengths.values()), default=0))
+        return {
+            word: sense
+            for word, (sense, bits) in strengths.items()
+            if sense is self.start.attribute(word) or bits > least
+        }
 
     def _ground_relations(self, gaps: Sequence[Gap]) -> None:
         attributes, relations = dict(self.vocabulary.attributes), dict(self.start.relations)

@@ -21,6 +21,7 @@ _COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
 _COLOR_CHOICES = 2
 _MOST_WORDS = 3
 _FIRM_PLACE = 0.9  # the chance from which an ordinal is safe to say
+_SAME_DIRECTION = 0.95  # the cosine from which two relation words are synonyms
 _UNDERSTOOD = 0.8  # the listener's probability from which a description is accepted
 _MOST_TRIES = 8  # descriptions of one object that are put to the listener
 
@@ -68,6 +69,12 @@ def _understood(speaker: "_Speaker", index: int) -> str:
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
 
 
+def _point_alike(first: Sense, second: Sense) -> bool:
+    if first.group != second.group or first.axis is None or second.axis is None:
+        return False
+    return bool(first.axis @ second.axis > _SAME_DIRECTION)
+
+
 class _Speaker:
     """Offers descriptions that single an object out from the others `among` which it is."""
 
@@ -82,7 +89,7 @@ class _Speaker:
     def by_relation(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
         others = self._rivals(index, own)
         offers = []
-        for word in self._words(self.vocabulary.relations):
+        for word in self._relations:
             clear = word.truth[index] - word.truth[others].max(axis=0, initial=0)
             for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)).tolist():
                 if not others[landmark] and (named := next(self._telling(landmark), None)):
@@ -169,7 +176,7 @@ class _Speaker:
         colors = [
             w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
         ]
-        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
+        colors.sort(key=lambda word: -(word.truth[index] ** 3) * word.sense.uses)
         others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.place)
@@ -181,6 +188,15 @@ class _Speaker:
         if self.vocabulary.names_colors:
             senses |= self._common_colors()
         return [word for word in self._words(senses) if word.sense.group != POSITION]
+
+    @cached_property
+    def _relations(self) -> list[_Word]:
+        """Of those that point the same way, the most used: "above", and never "on top of"."""
+        kept: list[_Word] = []
+        for word in self._words(self.vocabulary.relations):
+            if not any(_point_alike(word.sense, other.sense) for other in kept):
+                kept.append(word)
+        return kept
 
     def _common_colors(self) -> dict[str, Sense]:
         """The names that LUX's speakers would give the colours in view, by how common they are."""

@@ -157,11 +157,13 @@ class Scorer:
         situation, sense = self.situation, _attribute(use)
         reverse = use.degree in ("less", "least")
         truth = 1 - self._truth(use) if reverse else self._truth(use)
-        extreme = _extreme(use, situation.scale(sense, use.aspect), members, place)
-        among = None
+        scale, among = situation.scale(sense, use.aspect), None
         if sense.group == POSITION:
             among = situation.applicability_among(sense, use.aspect, members)
+            if use.degree == "relatively" and sense.axis is None:
+                scale = np.log(among + 1e-9) / _GAP_GRAIN
             among = 1 - among if bool(use.denied) != reverse else among
+        extreme = _extreme(use, scale, members, place)
         traits = situation.traits(sense.group, use.aspect)
         traits = -traits if bool(use.denied) != reverse else traits
         traits = traits / len(use.denied) if use.denied else traits

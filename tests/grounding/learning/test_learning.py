@@ -237,3 +237,15 @@ def test_a_third_language_brings_its_closed_classes_in_the_recording(tmp_path):
     (folder / "grammar.toml").write_text('[classes]\nnever = ["no"]\n')
     with pytest.raises(InputError, match=r"grammar\.toml: classes\.never"):
         learn(Recording.open(folder))
+
+
+def test_a_word_on_trial_tips_a_choice_but_is_neither_claimed_nor_said(tmp_path):
+    common = pointing(60, lambda scene, paints: f"{paints[0]}ka")
+    rare = pointing(40, lambda scene, paints: "zorp" if paints[0] == "green" else None, seed=1)[:3]
+    rare = [replace(each, scene_id=f"rare {each.scene_id}") for each in rare]
+    learn_examples(common + rare, language="und", from_scratch=True).save(tmp_path / "rare.json")
+    lexicon = Lexicon.load(tmp_path / "rare.json")
+    scene = table(("red", 100, 240), ("green", 300, 240), ("blue", 500, 240))
+    assert lexicon.words["zorp"].group is None
+    assert lexicon.resolve(scene, "zorp").ranking[0].id == "b"
+    assert "zorp" not in lexicon.describe(scene)["b"]
