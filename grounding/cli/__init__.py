@@ -1,5 +1,6 @@
 """The `grounding` command. Each subcommand only parses, calls and prints."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -45,6 +46,8 @@ for _name, _function in _COMMANDS.items():
 
 def main() -> None:
     """Run the command line. Bad input exits 2 with one message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every letter
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (ValueError, OSError) as error:

@@ -122,7 +122,7 @@ def read_lexicon(path: Path, own_groups: Iterable[SensorGroup]) -> Contents:
         raise InputError(f"{path}: not a lexicon; `grounding learn` makes one")
     if document.get("format") != FORMAT:
         raise InputError(
-            f"{path}: lexicon format {document.get('format')} is unknown or newer than this "
+            f"{path}: lexicon format {document.get('format')!r} is unknown or newer than this "
             f"version reads ({FORMAT}); upgrade lux-grounding"
         )
     try:

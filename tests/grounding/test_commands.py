@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -30,6 +31,14 @@ def test_resolve_ranks_every_object_and_draws_the_referent(cli, photo, tmp_path)
 def test_resolve_explains_itself(cli, photo):
     printed = cli("resolve", photo, "the red zorp left of the ball", "--explain").out
     assert "reading: [red, left of [ball]]" in printed and "unknown words: zorp" in printed
+
+
+def test_a_word_that_the_terminal_cannot_show_is_escaped(photo):
+    command = [sys.executable, "-m", "grounding", "resolve", photo, "the grünliche ball"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, text=True
+    )
+    assert done.returncode == 0 and r"gr\xfcnliche" in done.stdout
 
 
 def test_no_such_object_is_a_result(cli, photo):
