@@ -1,6 +1,6 @@
 """Saying which object is meant, in the fewest plain words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
@@ -18,6 +18,7 @@ _COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
 # Two colours this near, in coordinate steps with lightness discounted, may be one in other light.
 _SAME_PAINT, _SHADING = 1.1, 0.6
 _COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
+_LEARNED_COLORS = 24  # the most used; a large corpus has hundreds, each costly to try
 _COLOR_CHOICES = 2
 _MOST_WORDS = 3
 _FIRM_PLACE = 0.9  # the chance from which an ordinal is safe to say
@@ -69,6 +70,15 @@ def _understood(speaker: "_Speaker", index: int) -> str:
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
 
 
+def _without_synonyms(words: Iterable[_Word]) -> list[_Word]:
+    """Of those that point the same way, the first: "above" and "left", not "over" and "west"."""
+    kept: list[_Word] = []
+    for word in words:
+        if not any(_point_alike(word.sense, other.sense) for other in kept):
+            kept.append(word)
+    return kept
+
+
 def _point_alike(first: Sense, second: Sense) -> bool:
     if first.group != second.group or first.axis is None or second.axis is None:
         return False
@@ -107,13 +117,13 @@ class _Speaker:
     def by_place(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
         members = self._rivals(index, own).astype(float)
         members[index] = 1
-        regions = [
+        regions = _without_synonyms(
             word
             for word in self._words(self.vocabulary.attributes)
             if word.sense.group == POSITION
             and word.sense.axis is not None
             and np.abs(word.sense.axis).max() > 0.95
-        ]
+        )
         scales = [self.situation.scale(word.sense) for word in regions]
         spans = [np.ptp(scale[members > 0]) for scale in scales]
         ordered = sorted(zip(spans, regions, scales, strict=True), key=lambda each: -round(each[0]))
@@ -185,18 +195,16 @@ class _Speaker:
     @cached_property
     def _qualities(self) -> list[_Word]:
         senses = dict(self.vocabulary.attributes)
+        colors = [word for word, sense in senses.items() if sense.group == COLOR]
+        for word in sorted(colors, key=lambda word: -senses[word].uses)[_LEARNED_COLORS:]:
+            del senses[word]
         if self.vocabulary.names_colors:
             senses |= self._common_colors()
         return [word for word in self._words(senses) if word.sense.group != POSITION]
 
     @cached_property
     def _relations(self) -> list[_Word]:
-        """Of those that point the same way, the most used: "above", and never "on top of"."""
-        kept: list[_Word] = []
-        for word in self._words(self.vocabulary.relations):
-            if not any(_point_alike(word.sense, other.sense) for other in kept):
-                kept.append(word)
-        return kept
+        return _without_synonyms(self._words(self.vocabulary.relations))
 
     def _common_colors(self) -> dict[str, Sense]:
         """The names that LUX's speakers would give the colours in view, by how common they are."""

@@ -20,6 +20,7 @@ For a word that may be a relation:
   refer    its landmark was mentioned before ("left of that one")
   person   its landmark is the speaker or the listener
   skip     it is no relation here
+"Preposition" prompts where no article precedes the word and its phrase follows: "left of the ball".
 And for a direction, with a listener opposite:
   mirror   it is as the listener sees it
 """
@@ -54,6 +55,7 @@ HABITS = {
     "region:linked phrase": -4.0,
     "region:linked pronoun": -4.0,
     "region:linked relation": -0.5,
+    "region:preposition": -3.0,
     "region:place": 1.0,
     "region:most": 4.0,
     "region:ordinal": 3.0,
@@ -77,7 +79,9 @@ HABITS = {
     "raise:relative": -1.0,
     "join": 2.0,
     "swap": -6.0,
+    "swap:preposition": -3.0,
     "invert": -4.0,
+    "invert:preposition": -6.0,
     "invert:pronoun": 4.0,
     "invert:linked pronoun": 4.0,
     "invert:linked clause": 3.0,
@@ -85,6 +89,7 @@ HABITS = {
     "person:guessed": -1.0,
     "person:me guessed": -1.0,
     "skip": -4.0,
+    "skip:preposition": -3.0,
     "skip:exactly": 3.5,
     "mirror:your": 3.0,
     "mirror:my": -3.0,

@@ -125,6 +125,9 @@ class _Step:
             f"'{self.term.key} {self.after[0]}",
             *[f"noun '{complement.noun}"] * bool(complement.noun),
         ]
+        is_noun = bool(piece.gap) and bool(piece.gap[-1].classes & {"article", "your", "my"})
+        if complement.kind == "phrase" and complement.linked and not (is_noun or piece.degree):
+            self.after += ["preposition"] * (has_articles and bool(piece.gap))
         if complement.kind == "phrase" and not complement.linked:
             self.after += ["unlinked"] * self.term.is_region
             self.after += ["most unlinked"] * (piece.degree == "most")
@@ -197,6 +200,8 @@ class _Step:
             return
         clash = self._clashes(state.phrases[state.current])
         prompts = [*self.before, *["clash"] * clash, *["empty"] * (not uses)]
+        if self._opens_landmark(state):
+            return
         if state.current != state.target:
             returned = self._moved(state, "return", prompts)._replace(current=state.target)
             yield returned.said(state.target, self.counts, use)
@@ -212,6 +217,16 @@ class _Step:
         if "stop" in piece.classes and state.phrases[state.target].uses:
             yield self._moved(opened, "shift", prompts)._replace(target=new)
 
+    def _opens_landmark(self, state: _State) -> bool:
+        """Whether only an article parts this term from a relation word: "below the left cube"."""
+        gap = self.piece.gap
+        is_awaited = state.open_tie is not None and not state.phrases[state.current].uses
+        return is_awaited and len(gap) == 1 and "article" in gap[0].classes and self._describes
+
+    @property
+    def _describes(self) -> bool:
+        return self.term.attribute is not None and len(self.term.keys) == 1
+
     def _clashes(self, phrase: Phrase) -> bool:
         """Whether the phrase has a word about this term's group already."""
         mine = self.term.attribute
@@ -225,6 +240,8 @@ class _Step:
         tie, landmark = state.open_tie, state.phrases[state.current]
         goes_on = not landmark.uses and not self.piece.classes & {"stop", "copula"}
         if tie and tie.kind == kind == "relation" and goes_on:
+            if self._opens_landmark(state):
+                return
             ties = (*state.ties[:-1], tie._replace(uses=(*tie.uses, use)))
             yield self._moved(state, "join", self.before)._replace(ties=ties)
             return

@@ -83,7 +83,7 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
         if each.is_quality:
             kind = "phrase"
         elif each.is_region:
-            heads_phrase = linked and any(term.is_quality for term in following[at + 1 : at + 2])
+            heads_phrase = linked and _names_object(each, following[:at], following[at + 1 :])
             is_relation = each.relation is not None and len(each.keys) > 1
             kind = "phrase" if heads_phrase else "relation" if is_relation else "region"
         elif each.relation or "between" in each.classes:
@@ -103,6 +103,13 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
     if pointed and kind == "bare":
         kind = "pronoun"
     return Complement(kind, linked, "".join(nouns[:1]))
+
+
+def _names_object(region: Term, before: Sequence[Term], after: Sequence[Term]) -> bool:
+    """Whether a region word picks an object ("the top one"), and is no place ("the top")."""
+    if after and (after[0].is_quality or "placeholder" in after[0].classes):
+        return True
+    return region.degree == "most" and bool(before) and "article" in before[-1].classes
 
 
 def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:

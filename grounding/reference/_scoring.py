@@ -198,7 +198,7 @@ class Scorer:
         kind, pairs = self._pairs(link)
         shares, fit = landmarks[0].shares, landmarks[0].fit
         likelihood = pairs @ shares
-        truth = (pairs * np.minimum(fit, _members(shares, []))).max(axis=1)
+        truth = (pairs * (fit * _members(shares, []))).max(axis=1)
         usual: float | None = float(pairs.sum()) / max(1, situation.count * (situation.count - 1))
         extreme = traits = None
         if kind != THAN and (place or _grades(link)):

@@ -118,3 +118,14 @@ def test_any_utterance_ranks_every_object_with_sound_probabilities(text, scene, 
 @pytest.mark.parametrize("scene", SCENES)
 def test_every_object_is_described_however_little_is_measured(scene):
     assert list(Lexicon.builtin().describe(scene)) == [each.id for each in scene.objects]
+
+
+def test_a_landmark_with_nothing_on_that_side_is_not_taken_for_the_target():
+    answer = ask("the one left of the teal one", table(("teal", 80, 240), ("red", 400, 240)))
+    assert (answer.status, answer.unfitting) == ("none", ["left of"])
+
+
+def test_places_are_named_by_their_commonest_words():
+    grid = table(*(("red", 60 + 110 * n, 90 + 75 * (n * 3 % 5)) for n in range(5)))
+    said = " ".join(Lexicon.builtin().describe(grid).values()).split()
+    assert not {"east", "west", "north", "south", "upper", "low", "rear"} & set(said)

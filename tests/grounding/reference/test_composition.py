@@ -29,6 +29,7 @@ DEPTHS = table(("red", 320, 80), ("red", 320, 240), ("red", 320, 400))
 CLUSTER = table(
     ("red", 60, 400), ("red", 400, 100), ("red", 460, 100), ("red", 520, 100), ("red", 250, 300)
 )
+SLANT = table(("red", 100, 60), ("red", 110, 170), ("red", 560, 420), ("red", 450, 330))
 GRID = table(*(("red", x, y) for y in (100, 240, 380) for x in (120, 320, 520)))
 
 
@@ -51,6 +52,11 @@ GRID = table(*(("red", x, y) for y in (100, 240, 380) for x in (120, 320, 520)))
         (TWINS, "the red one on the left", "a"),
         (TWINS, "um, the kinda yellowish one I think", "e"),
         (TWINS, "the gren one", "d"),
+        (SLANT, "the one furthest from the top one", "c"),
+        (SLANT, "the one closest to the bottom one", "d"),
+        (SLANT, "the one closest to the leftmost block", "b"),
+        (SLANT, "the one next to the left one", "b"),
+        (SLANT, "the one below the top block", "b"),
         (TWINS, "THE YELOW BLOCK!", "e"),
         (NESTED, "the red one left of the blue one that is above the green one", "a"),
         (ROW, "the second green one from the left", "c"),
