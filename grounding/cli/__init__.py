@@ -3,10 +3,11 @@
 import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from grounding.cli._output import warn
+from grounding.cli._output import say, warn
 
 # Command, then the name of its function, which lives in a module of that name.
 _COMMANDS = {
@@ -42,6 +43,23 @@ for _name, _function in _COMMANDS.items():
         app.add_typer(_command, name=_name)
     else:
         app.command(_name)(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"lux-grounding {version('lux-grounding')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

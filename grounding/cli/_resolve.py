@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from grounding.reference import Resolution
 
 _SHOWN = 5  # objects, unless the answer is explained
+_NOTABLE_DOUBT = 0.1
 
 
 def resolve(
@@ -75,8 +76,10 @@ def _print_answer(answer: "Resolution", explain: bool) -> None:
         say(f"ambiguous: {answer.question}")
     elif not answer.ranking:
         say("none: there is no object in view")
+    elif answer.unfitting:
+        say(f"none: nothing fits {', '.join(answer.unfitting)}")
     else:
-        say("none" + f": nothing fits {', '.join(answer.unfitting)}" * bool(answer.unfitting))
+        say("none: no object is described" if not answer.evidence else "none")
     if answer.unknown:
         say(f"unknown words: {', '.join(answer.unknown)}")
     if explain and answer.reading:
@@ -100,3 +103,6 @@ def _print_answer(answer: "Resolution", explain: bool) -> None:
                 for each in answer.ranking[: None if explain else _SHOWN]
             ),
         )
+    doubt = 1 - sum(each.probability for each in answer.ranking)
+    if answer.status != "none" and doubt >= _NOTABLE_DOUBT:
+        say(f"The words fit poorly: the probability that none of these is meant is {doubt:.2f}.")

@@ -77,4 +77,6 @@ class Demo:
         episode = next(each for each in self._requests if each.kind == "relational")
         with replacing(path) as draft:
             Image.fromarray(episode.view().rgb).save(draft)
-        return episode.sayings[0].text
+        # Verbs are said only in requests, so the lexicon has not met them.
+        text = episode.sayings[0].text.removesuffix(" please")
+        return text[text.index("the ") :]

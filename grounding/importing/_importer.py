@@ -150,7 +150,7 @@ def _warn_of_stray_points(recording: Recording, remarks: list[Remark], warn: War
     ]
     outside = [place for place, (x, y), (w, h) in points if not (0 <= x <= w and 0 <= y <= h)]
     if outside:
-        warn(f"{outside[0]}: the point is outside the image; {len(outside)} point(s) are")
+        warn(f"{outside[0]}: the point is outside the image ({len(outside)} such in all)")
     elif points and all(max(point) <= 1 for _, point, _ in points):
         warn(f"{points[0][0]}: x and y seem to run from 0 to 1; they are read as pixels")
 

@@ -83,3 +83,7 @@ def test_help_imports_nothing_heavy():
     code = "import sys, json, grounding.cli; print(json.dumps(list(sys.modules)))"
     loaded = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     assert not {"numpy", "cv2", "scipy", "matplotlib", "pydantic"} & set(loaded)
+
+
+def test_the_version_is_shown(cli):
+    assert cli("--version").out.startswith("lux-grounding 0.")
