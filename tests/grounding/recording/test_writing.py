@@ -161,7 +161,8 @@ def test_a_full_disk_damages_nothing_and_writing_goes_on_when_there_is_room(
 
 
 SESSION = """
-import sys, numpy, grounding
+import signal, sys, numpy, grounding
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 with grounding.Recording.create(sys.argv[1], exist_ok=True).writer() as writer:
     while True:
         scene = writer.add_scene(numpy.zeros((48, 64, 3), "uint8"))
