@@ -20,7 +20,7 @@ from grounding.lexicon import Lexicon
 from grounding.simulation import REQUEST_KINDS, Language, Look, lessons, requests, to_examples
 
 REQUESTS = 60  # of each kind, in each run
-FIRST_SEED = 9200  # no lexicon was learned, and no constant chosen, with seeds from here on
+FIRST_SEED = 9300  # no lexicon was learned, and no constant chosen, with seeds from here on
 
 
 def invented(seed, look, scenes=120, kinds=REQUEST_KINDS):

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from grounding.meaning import COLOR, POSITION, RELATION, Sense, color_frequencies
 from grounding.reference._geometry import place_probability
@@ -186,7 +187,7 @@ class _Speaker:
         colors = [
             w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
         ]
-        colors.sort(key=lambda word: -(word.truth[index] ** 3) * word.sense.uses)
+        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
         others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.place)
@@ -196,9 +197,10 @@ class _Speaker:
     def _qualities(self) -> list[_Word]:
         senses = dict(self.vocabulary.attributes)
         colors = [word for word, sense in senses.items() if sense.group == COLOR]
-        for word in sorted(colors, key=lambda word: -senses[word].uses)[_LEARNED_COLORS:]:
+        kept = _LEARNED_COLORS if self._may_name_colors() else 0
+        for word in sorted(colors, key=lambda word: -senses[word].uses)[kept:]:
             del senses[word]
-        if self.vocabulary.names_colors:
+        if kept and self.vocabulary.names_colors:
             senses |= self._common_colors()
         return [word for word in self._words(senses) if word.sense.group != POSITION]
 
@@ -206,10 +208,18 @@ class _Speaker:
     def _relations(self) -> list[_Word]:
         return _without_synonyms(self._words(self.vocabulary.relations))
 
+    def _may_name_colors(self) -> bool:
+        """Not in a question about some objects of one paint, where no colour could tell."""
+        if not self.situation.is_measured(COLOR):
+            return False
+        colors = self.situation.points(COLOR)[self.among] * (_SHADING, 1, 1)
+        return bool(self.among.all() or pdist(colors).max(initial=0) >= _SAME_PAINT)
+
     def _common_colors(self) -> dict[str, Sense]:
         """The names that LUX's speakers would give the colours in view, by how common they are."""
         model = self.vocabulary.color_model
-        names = [n for rgb in self.situation.view.rgb for n, _ in model.names(rgb, _COLOR_NAMES)]
+        seen = self.situation.view.rgb[self.among]
+        names = [name for rgb in seen for name, _ in model.names(rgb, _COLOR_NAMES)]
         senses = ((name, self.vocabulary.attribute(name)) for name in dict.fromkeys(names))
         return {
             name: replace(sense, uses=sense.uses + color_frequencies()[name])
