@@ -137,7 +137,8 @@ def _likeliest(joint: np.ndarray) -> tuple[Pair, ...]:
     best = np.sort(best[joint.flat[best] > _RIVAL * joint.max()])
     chances = (joint.flat[best] / joint.flat[best].sum()).round(1).tolist()
     return tuple(
-        Pair(*divmod(at, len(joint)), c) for at, c in zip(best.tolist(), chances, strict=True)
+        Pair(at // len(joint), at % len(joint), chance)
+        for at, chance in zip(best.tolist(), chances, strict=True)
     )
 
 

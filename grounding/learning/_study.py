@@ -195,7 +195,7 @@ class Teaching:
             and sense.group in self.findings.studies
         }
         pointed = [example.target is not None for example in self.corpus.examples]
-        least = np.interp(sum(pointed), (0, len(pointed)), _DESCRIBING_GAINS)
+        least = float(np.interp(sum(pointed), (0, len(pointed)), _DESCRIBING_GAINS))
         least = min(least, _OF_STRONGEST * max((bits for _, bits in strengths.values()), default=0))
         return {
             word: sense
