@@ -166,7 +166,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inh
 with grounding.Recording.create(sys.argv[1], exist_ok=True).writer() as writer:
     while True:
         scene = writer.add_scene(numpy.zeros((48, 64, 3), "uint8"))
-        said = writer.add_utterance(scene, "red " * 2000)
+        said = writer.add_utterance(scene, ("red" * 7 + " ") * 380)
         print(said.id, flush=True)
         writer.add_event("answer", utterance=said.id)
         writer.amend(said.id, text="blue")
