@@ -148,7 +148,7 @@ class Rig:
 
     def _use(self, setup: Setup) -> None:
         if self.robot is not None:
-            self.robot.disarm()  # what was checked in dry runs no longer holds
+            self.robot.disarm()  # dry runs vouch only for the set-up that they used
         self.eye.setup = setup
         self.eye.fresh()
 
