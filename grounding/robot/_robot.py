@@ -47,7 +47,14 @@ class Robot:
         self._thread.start()
         atexit.register(self.close)
 
-    def act(self, resolution: Resolution, frame: Frame | None, setup: Setup | None) -> Action:
+    def act(
+        self,
+        resolution: Resolution,
+        frame: Frame | None,
+        setup: Setup | None,
+        *,
+        source_ok: bool = True,
+    ) -> Action:
         """Go to the referent, if armed and if every safety rule allows it. Nothing is queued."""
         with self._locked() as state:
             id_ = next(self._ids)
@@ -55,6 +62,8 @@ class Robot:
                 if state.under_way:
                     raise Refusal("the robot is still moving")
                 x, y = safe_destination(resolution, frame, setup, self.settings)
+                if not source_ok:
+                    raise Refusal("the picture is stale, since its source is not delivering")
             except Refusal as refusal:
                 return state.add(Action(id_, "refused", f"No move: {refusal}."))
             lines, where = self._controller.lines_for(id_, x, y), f"({x:.1f}, {y:.1f}) mm"
@@ -88,6 +97,17 @@ class Robot:
                 raise InputError(f"There is no alarm or reset to clear. {state.status.message}")
             state.must_recover = True
 
+    def home(self) -> None:
+        """Run the machine's homing cycle."""
+        if not self.settings.home:
+            raise InputError("Homing needs `home = true` in the robot's settings.")
+        with self._locked() as state:
+            state.must_recover = True
+
+    def confirm_origin(self) -> None:
+        """The user vouches that the tool stands at its origin."""
+        self.recover()
+
     @property
     def armed(self) -> bool:
         return self._state.armed
@@ -108,6 +128,8 @@ class Robot:
                 "can_arm": not state.armed and not obstacle,
                 "why_not_arm": obstacle,
                 "can_recover": state.can_recover,
+                "position": "lost" if state.can_recover else "known",
+                "position_note": state.status.message if state.can_recover else None,
                 "last": state.last and state.last.to_dict(),
             }
 
