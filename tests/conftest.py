@@ -22,9 +22,10 @@ def data():
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
-    """Keep the tests out of the user's own cache."""
+    """Keep the tests out of the user's own cache and state."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GROUNDING_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GROUNDING_STATE", str(tmp_path_factory.mktemp("state")))
         yield
 
 

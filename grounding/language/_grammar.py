@@ -18,7 +18,7 @@ STOP, COMMA = ".", ","
 WordClass = Literal[
     "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
     "and", "or", "but", "with", "link", "place", "between", "not", "than", "more", "most", "less",
-    "least", "you", "your", "me", "my", "hedge",
+    "least", "you", "your", "me", "my", "hedge", "halt",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters

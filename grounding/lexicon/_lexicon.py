@@ -131,3 +131,9 @@ class Lexicon:
             key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses),
             default=None,
         )
+
+
+def asks_to_stop(lexicon: Lexicon, text: str) -> bool:
+    """Whether a word of the text orders a halt, in the lexicon's language or in English."""
+    grammars = (lexicon._vocabulary.grammar, Grammar.of(lexicon.language), Grammar.of("en"))
+    return any("halt" in each.classes_of(word) for each in grammars for word in each.split(text))
