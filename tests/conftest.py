@@ -11,9 +11,22 @@ from grounding.cli import main
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_configure():
+    """The workers, which start later, already fill the cores."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public corpora, which is not part of the project."""
+    """The folder of public corpora, which is not part of the project. Its tests are slow."""
     folder = Path(os.environ.get("GROUNDING_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("the public corpora are absent; set GROUNDING_DATA to their folder")

@@ -18,11 +18,12 @@ CORE = "main.cpp wiring.c wiring_digital.c hooks.c Print.cpp HardwareSerial.cpp 
 COUNTS_PER_GRAM = 420
 EMPTY = -50_000  # counts; below zero, so that a load carries the reading across the sign change
 
-pytestmark = pytest.mark.skipif(
+needs_tools = pytest.mark.skipif(
     not (shutil.which("avr-gcc") and shutil.which("cc") and ARDUINO.is_dir())
     or not Path("/usr/include/simavr").is_dir(),
     reason="needs Debian's gcc, gcc-avr, avr-libc, arduino-core-avr, libsimavr-dev and libelf-dev",
 )
+pytestmark = [pytest.mark.slow, needs_tools]
 
 
 @pytest.fixture(scope="module")

@@ -106,6 +106,7 @@ def tiny():
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@pytest.mark.slow
 def test_whisper_hears_a_synthetic_request(tiny, tmp_path):
     path, sentence = tmp_path / "request.wav", "give me the small yellow rectangle"
     subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", path, sentence], check=True)
@@ -114,12 +115,14 @@ def test_whisper_hears_a_synthetic_request(tiny, tmp_path):
     assert json.loads(transcript_path(path).read_text())["text"] == text
 
 
+@pytest.mark.slow
 def test_whisper_makes_no_words_of_a_beep(tiny, tmp_path):
     beep = 0.3 * np.sin(2 * np.pi * 440 * np.arange(8000) / 16000)
     soundfile.write(tmp_path / "beep.wav", np.pad(beep, 8000), 16000)
     assert hear(tmp_path / "beep.wav", None, transcriber=tiny) == ""
 
 
+@pytest.mark.slow
 def test_a_folder_without_a_model_is_named(tiny, tmp_path):
     with pytest.raises(InputError, match=f"{tmp_path.name}: cannot be loaded as Whisper"):
         Transcriber(tmp_path).load()
