@@ -1,6 +1,5 @@
 """Everything that a fit produces, and the file that holds it."""
 
-import os
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 
 from lux._boxes import Boxes
 from lux._errors import InputError
+from lux._files import replacing
 from lux._network import INPUTS, Network
 
 FORMAT = 1
@@ -64,16 +64,9 @@ def write_parameters(parameters: Parameters, path: Path) -> None:
             arrays[name] = np.asarray(getattr(parameters, name))
     for index, layer in enumerate(parameters.network.layers if parameters.network else ()):
         arrays[f"layer_{index}"] = layer
-    draft = path.with_name(f".{os.getpid()}-{path.stem}.npz")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.savez_compressed(draft, format=FORMAT, **arrays)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+    # An open file, since NumPy would add ".npz" to a name that ends in ".NPZ".
+    with replacing(path, InputError) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, format=FORMAT, **arrays)
 
 
 def read_parameters(path: Path) -> Parameters:

@@ -7,6 +7,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sensors._errors import InputError
 
@@ -34,7 +35,10 @@ def rgb_to_hsi(rgb: Sequence[float]) -> tuple[float, float, float]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SceneObject:
-    """One object. Coordinates are pixels of the whole image; what was not measured is None."""
+    """One object. Coordinates are pixels of the whole image; what was not measured is None.
+
+    A measurement that holds a NaN or an infinity, as a failed sensor gives, was not measured.
+    """
 
     id: str
     centroid: tuple[float, float] | None = None
@@ -45,6 +49,14 @@ class SceneObject:
     shape: tuple[float, ...] | None = None
     outline: np.ndarray | None = field(default=None, repr=False)  # K×2, a closed polygon
     extra: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in ("centroid", "box", "area", "rgb", "raw_rgb", "shape", "outline"):
+            if (values := getattr(self, name)) is not None and not _is_finite(values):
+                object.__setattr__(self, name, None)
+        measured = {name: values for name, values in self.extra.items() if _is_finite(values)}
+        if len(measured) < len(self.extra):
+            object.__setattr__(self, "extra", measured)
 
     @property
     def hsi(self) -> tuple[float, float, float] | None:
@@ -134,6 +146,10 @@ class Scene:
             "workspace": _rounded(self.workspace, 0),
             "objects": [each.to_dict() for each in self.objects],
         }
+
+
+def _is_finite(values: ArrayLike) -> bool:
+    return bool(np.isfinite(np.asarray(values, float)).all())
 
 
 def _number(value: float, digits: int) -> float | None:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import cv2
 import numpy as np
 
 from sensors._errors import InputError
+from sensors._files import replacing
 from sensors._image import checked_rgb, decode_image
 from sensors._scene import Rectangle
 
@@ -94,20 +94,8 @@ class Setup:
             png = cv2.imencode(".png", cv2.cvtColor(self.empty_table, cv2.COLOR_RGB2BGR))[1]
             stored["empty_table"] = base64.b64encode(png.tobytes()).decode("ascii")
         lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in stored.items())
-        path = Path(path)
-        draft = path.parent / f".{uuid4().hex}.json"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(f"{{\n{lines}\n}}\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
-        finally:
-            if draft.exists():
-                draft.unlink()
+        with replacing(path, InputError) as draft:
+            draft.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the picture of the empty table, as JSON values."""

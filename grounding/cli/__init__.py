@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from grounding.cli._output import say, warn
+from grounding.cli._signals import unwinding_on
 
 # Command, then the name of its function, which lives in a module of that name.
 _COMMANDS = {
@@ -55,11 +56,14 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    # The live server answers a hang-up itself, by stopping the robot first.
+    hang_up = [] if context.invoked_subcommand == "live" else ["SIGHUP"]
+    context.with_resource(unwinding_on("SIGTERM", *hang_up))
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from grounding.cli._evaluate import print_evaluation
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import Json, Seed
 from grounding.cli._output import print_json, print_table, progress, say
 
@@ -28,6 +29,7 @@ def demo(
     from grounding.evaluation import Demo, write_report
 
     report, words, scene = out / "report.html", out / "lexicon.json", out / "scene.png"
+    protect_inputs([report, words, scene])
     world = Demo(seed)
     request = world.save_scene(scene)
     with progress("Looking at simulated blocks") as advance:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import (
     FromScratch,
     Jobs,
@@ -21,11 +22,10 @@ from grounding.cli._options import (
 )
 from grounding.cli._output import print_json, print_table, progress, say, warn
 from grounding.cli._replay import load_examples
-from grounding.cli._speech_options import Transcribe, WhisperModel
+from grounding.cli._speech_options import Transcribe, WhisperModel, model_folder
 
 if TYPE_CHECKING:
     from grounding.evaluation import Evaluation, Marks
-    from grounding.recording import Recording
 
 SHEET_ROWS = 200  # a quarter of an hour's marking, for an interval of about ±6 points
 
@@ -84,7 +84,8 @@ def evaluate(
         warn("--no-targets and --from-scratch change the score only with --folds.")
     sheets = evaluation.sheet_files(sheet) if sheet else []
     opened = Recording.open(recording)
-    _check_outputs([report, csv, *sheets], [lexicon, compare, marks, setup], opened)
+    inputs = [recording, lexicon, compare, marks, setup, model_folder(whisper_model)]
+    protect_inputs([report, csv, *sheets], inputs)
     marked = evaluation.read_marks(marks, seed) if marks else None
     fixed = load_lexicon(lexicon) if folds is None else None
     second = load_lexicon(compare) if compare else None
@@ -181,18 +182,3 @@ def _span(interval: tuple[float, float]) -> str:
 
 def _identity(path: Path | None) -> str | None:
     return f"{path.name}, SHA-256 {sha256(path.read_bytes()).hexdigest()}" if path else None
-
-
-def _check_outputs(
-    outputs: list[Path | None], inputs: list[Path | None], recording: "Recording"
-) -> None:
-    """Before the slow work, refuse outputs that would replace an input or each other."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder; name a file")
-        if recording._holds(path):
-            raise InputError(f"{path}: is a part of the recording; name a new file")
-        if path.resolve() in taken:
-            raise InputError(f"{path}: is named twice, and would be overwritten")
-        taken.add(path.resolve())

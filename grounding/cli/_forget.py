@@ -33,4 +33,4 @@ def forget(
     if gone.kept:
         say(f"Look through the {len(gone.kept)} kept file(s) that belong to nobody's utterance:")
         say("\n".join(f"  {name}" for name in gone.kept))
-    say("A lexicon that was learned from this speaker still holds their words: learn it again.")
+    say("\n".join(gone.stays))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import (
     FromScratch,
     Jobs,
@@ -17,7 +18,7 @@ from grounding.cli._options import (
     load_setup,
 )
 from grounding.cli._output import print_json, print_table, progress, say
-from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
+from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber, model_folder
 
 if TYPE_CHECKING:
     from grounding.lexicon import Association, Lexicon
@@ -48,12 +49,7 @@ def learn(
     from grounding.speech import with_text
 
     opened, fixed = [Recording.open(path) for path in recordings], load_setup(setup)
-    if output.is_dir() or any(
-        output.resolve() == path.resolve() / name
-        for path in recordings
-        for name in ("recording.json", "scenes.jsonl", "utterances.jsonl")
-    ):
-        raise InputError(f"{output}: is a folder or a part of the recording; name a new file")
+    protect_inputs([output], [*recordings, setup, model_folder(whisper_model)])
     with workers(jobs, scheduler) as jobs:
         learner = learner_for(
             opened, targets=not no_targets, from_scratch=from_scratch, seed=seed, jobs=jobs

@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.cli._color import ModelName
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import Json, Seed
 from grounding.cli._output import print_json, print_table, progress, say, warn
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from lux._evaluation import Scores
 
 _DATA = "A CSV of label,r,g,b or label,hex; a folder with such splits; or the release's folder."
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 lux = Typer(
     help="Fit, score and draw colour models.\n\nExample: grounding lux plot teal",
@@ -51,6 +53,7 @@ def fit(
     from lux._parameters import check_destination
 
     check_destination(output)
+    protect_inputs([output], _data_files(data))
     with progress("Fitting") as advance:
         model = fit_model(data, method, min_count=min_count, seed=seed, jobs=jobs, progress=advance)
     model.save(output)
@@ -129,8 +132,9 @@ def plot(
     from lux import plot as plot_meaning
 
     output = output or Path("".join(c if c.isalnum() else "-" for c in label) + ".png")
-    if output.suffix.lower() not in (".png", ".svg", ".pdf"):
+    if output.suffix.lower() not in _PLOT_SUFFIXES:
         raise InputError(f"{output}: expected a name that ends in .png, .svg or .pdf")
+    protect_inputs([output], [Path(model), *_data_files(data)])
     colors = load(model)
     figure = plot_meaning(label, colors, data=data)
     with replacing(output) as draft:
@@ -142,6 +146,14 @@ def plot(
             f"Wrote {output}."
             + ("" if data else " To draw the data's histograms too, give --data.")
         )
+
+
+def _data_files(data: Path | None) -> list[Path | None]:
+    """The data's files. Models and plots that an earlier run left in its folder are not data."""
+    if data is None or not data.is_dir():
+        return [data]
+    results = (".npz", *_PLOT_SUFFIXES)
+    return [f for f in data.rglob("*") if f.is_file() and f.suffix.lower() not in results]
 
 
 def _train_beside(data: Path) -> Path | None:

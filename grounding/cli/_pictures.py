@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grounding._errors import InputError
 from grounding._files import replacing
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import load_setup, parse_rectangle
 
 if TYPE_CHECKING:
@@ -29,16 +30,14 @@ def perceive_file(
         raise InputError(f"{image}: {error}") from error
 
 
-def check_outputs(outputs: Sequence[Path], images: Sequence[Path]) -> None:
-    taken = {image.resolve() for image in images}
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path | None]) -> None:
+    """Refuse pictures that cannot be written, or that would replace an input."""
     for path in outputs:
         if path.suffix.lower() not in _SUFFIXES:
             raise InputError(
                 f"{path}: a picture's name must end in .png, .jpg, .webp, .tif or .bmp"
             )
-        if path.resolve() in taken:
-            raise InputError(f"{path}: would overwrite an input or another output; rename it")
-        taken.add(path.resolve())
+    protect_inputs(outputs, inputs)
 
 
 def save_picture(path: Path, rgb: "np.ndarray") -> None:

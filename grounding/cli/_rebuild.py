@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import Jobs, Seed
 from grounding.cli._output import progress, say
 
@@ -20,6 +21,7 @@ def rebuild(
     """
     from grounding.learning._builtin import learn_builtin
 
+    protect_inputs([output])
     with progress("Learning from simulated teachers"):
         learn_builtin(seed, jobs).save(output)
     say(f"Wrote {output}")

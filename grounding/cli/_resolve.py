@@ -9,7 +9,7 @@ from grounding._errors import InputError
 from grounding.cli._options import Json, LexiconFile, SetupFile, Workspace, load_lexicon
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import check_outputs, perceive_file, save_picture
-from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
+from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber, model_folder
 
 if TYPE_CHECKING:
     from grounding.reference import Resolution
@@ -46,7 +46,9 @@ def resolve(
 
     if (text is None) == (audio is None):
         raise InputError("give the request either as TEXT or as --audio FILE")
-    check_outputs([draw] if draw else [], [image])
+    check_outputs(
+        [draw] if draw else [], [image, lexicon, setup, audio, model_folder(whisper_model)]
+    )
     words = load_lexicon(lexicon)
     rgb, scene = perceive_file(image, setup, workspace)
     if audio is not None:

@@ -33,7 +33,7 @@ def sense(
     from grounding._sensing import sensed
 
     drawings, stages = (_numbered(path, len(images)) for path in (draw, debug))
-    check_outputs([*drawings, *stages], images)
+    check_outputs([*drawings, *stages], [*images, setup])
     fixed = load_setup(setup)
     for index, image in enumerate(images):
         rgb, scene = perceive_file(image, setup, workspace)

@@ -1,5 +1,6 @@
 """Options of the commands that listen."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -18,6 +19,11 @@ WhisperModel = Annotated[
         help="Transcribe with this model. Default: openai/whisper-base.",
     ),
 ]
+
+
+def model_folder(whisper_model: str | None) -> Path | None:
+    """Where the model's files are, if it is given as a folder."""
+    return Path(whisper_model) if whisper_model else None
 
 
 def load_transcriber(

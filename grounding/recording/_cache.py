@@ -9,12 +9,13 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from uuid import uuid4
 
 import cv2
 from platformdirs import user_cache_path
 
 import sensors
+from grounding._errors import InputError
+from grounding._files import replacing
 from grounding.recording._records import FORMAT
 
 
@@ -52,15 +53,9 @@ def load(path: Path) -> bytes | None:
 
 
 def store(path: Path, scene: bytes) -> None:
-    # Not `replacing`, which waits for the disk: that can take longer than perceiving.
-    draft = path.with_suffix(f".{uuid4().hex}")
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(scene)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    # Waiting for the disk can take longer than perceiving.
+    with suppress(InputError), replacing(path, durable=False) as draft:
+        draft.write_bytes(scene)
 
 
 def discard(frame: bytes) -> None:

@@ -1,6 +1,7 @@
 """Finding everything that is wrong with a recording, in one pass."""
 
 import difflib
+import os
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import sensors
 from grounding._errors import InputError
 from grounding.recording._contents import EVENTS, HEADER, Contents
-from grounding.recording._forgetting import PLAN
+from grounding.recording._inventory import GRAMMAR, PLAN
 from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
 from grounding.recording._perception import perceive_scenes
@@ -50,8 +51,9 @@ def check_recording(
         if event.utterance and event.utterance not in contents.utterance_ids:
             cause = f'unknown utterance "{event.utterance}"'
             problems.append(Problem(folder / EVENTS, line, cause, error=False))
+    problems += [Problem(folder / GRAMMAR, None, cause) for cause in _grammar_errors(contents)]
     if (folder / PLAN).exists():
-        cause = "removing a speaker was interrupted; run `grounding forget` again"
+        cause = "removing a speaker was interrupted; any other command on the recording finishes it"
         problems.append(Problem(folder / PLAN, None, cause, error=False))
     return sorted(problems, key=lambda problem: (problem.file, problem.line or 0))
 
@@ -67,6 +69,16 @@ def _misspelt(*records: Record | None) -> Iterator[str]:
 @lru_cache
 def _keys_like(key: str, kind: type[Record]) -> list[str]:
     return difflib.get_close_matches(key.lower(), kind.model_fields, 1, MISSPELLING_SIMILARITY)
+
+
+def _grammar_errors(contents: Contents) -> Iterator[str]:
+    from grounding.language import Grammar
+
+    if os.path.lexists(contents.folder / GRAMMAR):
+        try:
+            Grammar.load(contents.file(GRAMMAR))
+        except (InputError, OSError) as error:
+            yield str(error).rpartition(f"{GRAMMAR}: ")[2]
 
 
 def _frame_errors(contents: Contents, record: SceneRecord) -> Iterator[str]:

@@ -9,14 +9,10 @@ from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.recording import _cache, _storage
 from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents
+from grounding.recording._inventory import OWN_FILES, PLAN, files_of, unclaimed
 from grounding.recording._lines import build, encode, read_value
-from grounding.recording._records import Event, Name, Record, RelativePath, Utterance
-
-# Written before anything is removed, so that the next writer can finish after a kill.
-PLAN = ".forgetting.json"
-TRANSCRIPT_SUFFIX = ".transcript.json"  # speech keeps a sound's transcript beside it
-_FILE_KEYS = ("file", "lexicon", "setup")  # under which an event names a file
-_OWN_FILES = {HEADER, SCENES, UTTERANCES, EVENTS, PLAN, _storage.LOCK}
+from grounding.recording._records import Event, Name, Record, RelativePath
+from grounding.recording._traces import ELSEWHERE, traces
 
 
 @dataclass(frozen=True)
@@ -29,6 +25,7 @@ class Forgotten:
     scenes: int
     files: int
     kept: list[str]
+    stays: tuple[str, ...] = ()  # sentences on what is left of the speaker
 
 
 class _Plan(Record):
@@ -38,6 +35,7 @@ class _Plan(Record):
     files: tuple[RelativePath, ...] = ()
     utterance_count: int = 0
     event_count: int = 0
+    stays: tuple[str, ...] = ()
 
     def takes(self, event: Event) -> bool:
         return (
@@ -81,13 +79,13 @@ def _plan(contents: Contents, events: list[Event], speaker: str) -> _Plan:
 
     taken = [event for event in events if plan.takes(event)]
     left = [event for event in events if not plan.takes(event)]
-    files = _places(contents, _files_of(contents, theirs, scenes, taken))
-    files -= _places(contents, _files_of(contents, others, contents.scenes.keys() - scenes, left))
-    files -= _places(contents, {*_OWN_FILES, contents.header.setup or HEADER})
+    files = _places(contents, files_of(contents, theirs, scenes, taken))
+    files -= _places(contents, files_of(contents, others, contents.scenes.keys() - scenes, left))
+    files -= _places(contents, {*OWN_FILES, contents.header.setup or HEADER})
     names = sorted(path.relative_to(contents.place(".")).as_posix() for path in files)
-    return plan.model_copy(
-        update={"files": tuple(names), "utterance_count": len(theirs), "event_count": len(taken)}
-    )
+    counts = {"utterance_count": len(theirs), "event_count": len(taken)}
+    stays = tuple(traces(contents, theirs, scenes, names))
+    return plan.model_copy(update={"files": tuple(names), "stays": stays, **counts})
 
 
 def _carry_out(contents: Contents, plan: _Plan) -> Forgotten:
@@ -116,18 +114,9 @@ def _carry_out(contents: Contents, plan: _Plan) -> Forgotten:
         (contents.folder / PLAN).unlink()
     _storage.sync_folder(contents.folder)
     counts = plan.utterance_count, plan.event_count, len(plan.scenes), len(plan.files)
-    return Forgotten(plan.speaker, *counts, kept=_unclaimed(contents))
-
-
-def _files_of(
-    contents: Contents, utterances: list[Utterance], scenes: Iterable[str], events: list[Event]
-) -> set[str]:
-    sounds = [said.audio for said in utterances if said.audio]
-    names = [*sounds, *(sound + TRANSCRIPT_SUFFIX for sound in sounds)]
-    for scene in map(contents.scenes.__getitem__, scenes):
-        names += filter(None, (scene.image, scene.setup))
-    names += [getattr(event, key, "") for event in events for key in _FILE_KEYS]
-    return {name for name in names if name and isinstance(name, str)}
+    return Forgotten(
+        plan.speaker, *counts, kept=unclaimed(contents), stays=(*plan.stays, ELSEWHERE)
+    )
 
 
 def _places(contents: Contents, names: Iterable[str]) -> set[Path]:
@@ -137,11 +126,3 @@ def _places(contents: Contents, names: Iterable[str]) -> set[Path]:
         with suppress(ValueError):
             places.add(contents.file(name))
     return places
-
-
-def _unclaimed(contents: Contents) -> list[str]:
-    spoken_of = {said.scene for said in contents.utterances}
-    claimed = _files_of(contents, contents.utterances, spoken_of, []) | _OWN_FILES
-    files = (path for path in contents.folder.rglob("*") if path.is_file())
-    names = {path.relative_to(contents.folder).as_posix() for path in files}
-    return sorted(names - claimed - {contents.header.setup})

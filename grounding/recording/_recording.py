@@ -8,12 +8,15 @@ from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
+from pydantic import ValidationError
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
-from grounding.recording._contents import EVENTS, HEADER, SCENES, Contents, refuse
+from grounding.recording._contents import HEADER, SCENES, Contents, refuse
+from grounding.recording._inventory import PLAN
 from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
+from grounding.recording._objects import given_scene
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Event, Header, SceneRecord, Utterance
 from grounding.recording._writer import Writer, start_recording
@@ -25,7 +28,20 @@ class Recording:
     """Scenes and the utterances said of them. Get one from `open` or `create`."""
 
     def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+        self._stored = contents
+        self._half_forgotten = (contents.folder / PLAN).exists()
+
+    @property
+    def _contents(self) -> Contents:
+        """Nothing is read of a speaker whose removal has begun: opening a writer finishes it."""
+        if self._half_forgotten:
+            try:
+                self.writer().close()
+            except InputError as error:
+                raise InputError(
+                    f"{self.path}: the removal of a speaker is not finished: {error}"
+                ) from None
+        return self._stored
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -67,7 +83,7 @@ class Recording:
 
     @property
     def path(self) -> Path:
-        return self._contents.folder
+        return self._stored.folder
 
     @property
     def header(self) -> Header:
@@ -132,6 +148,17 @@ class Recording:
         """A scene's stored objects, or else those in its frame. `setup` replaces the stored one."""
         return perceive_scenes(self._contents, [self._scene(scene_id)], setup, refuse)[scene_id]
 
+    def seen(self, scene_id: str) -> Scene:
+        """The objects as a live session saw them, whatever would be found in the frame today."""
+        seen = (self._scene(scene_id).model_extra or {}).get("seen")
+        if seen is None:
+            return self.perceive(scene_id)
+        try:
+            return given_scene(SceneRecord.model_validate({**seen, "id": scene_id}), None)
+        except (ValidationError, TypeError):
+            problem = self._contents.scene_problem(scene_id, '"seen" is not a scene')
+            raise InputError(str(problem)) from None
+
     def examples(
         self,
         setup: Setup | None = None,
@@ -171,13 +198,9 @@ class Recording:
 
     def writer(self, *, durable: bool = True) -> Writer:
         """Lock the recording for writing. Without `durable`, a power cut can lose recent lines."""
-        return Writer(self._contents, durable)
-
-    def _holds(self, path: Path) -> bool:
-        """Whether writing to this path would damage the recording."""
-        folder, place = self.path.resolve(), path.resolve()
-        names = EVENTS, *self._contents.names()
-        return place.is_relative_to(folder) and place.relative_to(folder).as_posix() in names
+        writer = Writer(self._stored, durable)
+        self._half_forgotten = False
+        return writer
 
     def _scene(self, scene_id: str) -> SceneRecord:
         if scene_id not in self.scenes:

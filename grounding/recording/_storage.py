@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.recording._lines import is_torn, numbered_lines
+from sensors._files import parents_of
 
 LOCK = ".lock"
 _DRAFT = re.compile(r"\.[0-9a-f]{32}(\.\w+)?")  # as `replacing` names them
@@ -36,17 +37,18 @@ def new_folder(path: Path) -> Iterator[Path]:
     if place == Path.cwd():
         raise InputError(f"{path}: name a new folder, not the current one")
     draft = place.with_name(f".{place.name}.{uuid4().hex[:8]}")
-    try:
-        yield draft
-        with writing_to(path):
-            if place.exists():
-                place.rmdir()
+    with writing_to(path), parents_of(place):
+        try:
+            yield draft
             (draft / LOCK).unlink(missing_ok=True)
+            if place.exists():
+                shutil.copymode(place, draft)
+                place.rmdir()
             draft.rename(place)
-    except InputError as error:
-        raise InputError(str(error).replace(str(draft), str(path))) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        except InputError as error:
+            raise InputError(str(error).replace(str(draft), str(path))) from error
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def lock(folder: Path) -> FileLock:

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_check_lists_every_problem_at_once(cli, by_hand):
     said = {"scene": "s1", "text": "red"}
     folder = by_hand(
@@ -51,3 +54,14 @@ def test_warnings_alone_exit_0(cli, by_hand):
 
 def test_a_sound_recording_has_no_problems(cli, by_hand):
     assert cli("check", by_hand()).out.endswith("no problems\n")
+
+
+@pytest.mark.parametrize("text", [b"[classes", b"classes = 3", b"\xff\xfe"])
+def test_a_grammar_that_learn_would_refuse_is_an_error(cli, by_hand, text):
+    folder = by_hand()
+    (folder / "grammar.toml").write_bytes(text)
+    outcome = cli("check", folder, "--json")
+    assert outcome.code == 2
+    assert [(each["file"], each["severity"]) for each in outcome.lines] == [
+        (str(folder / "grammar.toml"), "error")
+    ]

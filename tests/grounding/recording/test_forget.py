@@ -3,7 +3,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from grounding import Recording
+from grounding import Lexicon, Recording
 from grounding.recording import _storage
 
 
@@ -45,7 +45,9 @@ def test_forgetting_removes_all_that_is_theirs_and_nothing_else(cli, study, snap
     assert len(list((tmp_path / "cache").rglob("*.json"))) == 1
     assert_only_amy_is_left(study, snapshot(study))
     counts = {"utterances": 2, "events": 3, "scenes": 1, "files": 4}
+    picture, elsewhere = result.pop("stays")
     assert result == {"speaker": "zed", **counts, "kept": ["start.json"]}
+    assert "others also spoke of stay" in picture and "saved elsewhere" in elsewhere
 
 
 def test_a_frame_that_another_scene_shows_is_kept(cli, by_hand):
@@ -81,20 +83,55 @@ def test_an_unknown_speaker_gets_the_list_of_speakers(cli, study, snapshot):
     assert snapshot(study) == before
 
 
-@pytest.mark.parametrize("step", range(4))
-def test_an_interrupted_removal_leaves_a_recording_and_can_be_finished(
-    cli, study, snapshot, monkeypatch, step
-):
+@pytest.fixture(params=range(4))
+def interrupted(request, cli, study, monkeypatch):
     steps = count()
 
     def interrupt(_folder):  # called after each file is swapped in
-        if next(steps) == step:
+        if next(steps) == request.param:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(_storage, "sync_folder", interrupt)
         assert cli("forget", study, "--speaker", "zed").code != 0
-    assert "interrupted" in cli("check", study).out
-    assert Recording.open(study).examples()
-    assert cli("forget", study, "--speaker", "zed", "--json").lines[0]["utterances"] == 2
-    assert_only_amy_is_left(study, snapshot(study))
+    return study
+
+
+def test_an_interrupted_removal_leaves_a_recording_and_can_be_finished(cli, interrupted, snapshot):
+    assert "interrupted" in cli("check", interrupted).out
+    assert cli("forget", interrupted, "--speaker", "zed", "--json").lines[0]["utterances"] == 2
+    assert_only_amy_is_left(interrupted, snapshot(interrupted))
+
+
+def test_reading_finishes_an_interrupted_removal(interrupted, snapshot):
+    assert [each.speaker for each in Recording.open(interrupted).examples()] == ["amy"]
+    assert_only_amy_is_left(interrupted, snapshot(interrupted))
+
+
+def test_learn_refuses_where_it_cannot_finish_a_removal(cli, interrupted, tmp_path):
+    with _storage.lock(interrupted):
+        outcome = cli("learn", interrupted, "-o", tmp_path / "words.json")
+    assert outcome.code == 2 and "removal of a speaker is not finished" in outcome.err
+    assert not (tmp_path / "words.json").exists()
+
+
+def test_private_files_stay_private(cli, study):
+    files = list(study.glob("*.jsonl"))
+    for path in files:
+        path.chmod(0o600)
+    assert cli("forget", study, "--speaker", "zed").code == 0
+    assert [path.stat().st_mode & 0o777 for path in files] == [0o600] * 3
+
+
+def test_the_speakers_words_in_a_stored_lexicon_are_said_to_stay(cli, by_hand):
+    talk = {"zed": "the red Blicket", "amy": "a dax"}
+    folder = by_hand(
+        utterances=[{"scene": "s1", "text": text, "speaker": who} for who, text in talk.items()],
+        events=[{"type": "start", "lexicon": name} for name in ("taught.json", "english.json")],
+    )
+    assert cli("learn", folder, "-o", folder.parent / "taught.json", "--from-scratch").code == 0
+    (folder.parent / "taught.json").rename(folder / "taught.json")
+    Lexicon.builtin().save(folder / "english.json")
+    printed = cli("forget", folder, "--speaker", "zed").out
+    assert "taught.json stays, with words that this speaker used: blicket, red" in printed
+    assert "dax" not in printed and "english.json stays" not in printed
