@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -20,6 +20,7 @@ from grounding.live._review import Review
 from grounding.live._rig import Rig
 from grounding.live._session import Session
 from grounding.live._sight import Eye
+from grounding.live._starting_setup import starting_setup
 from grounding.live._table import SimulatedTable
 from grounding.live._watcher import Watcher
 from grounding.recording import Recording
@@ -62,14 +63,18 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
     with ExitStack() as records, ExitStack() as devices:
         table = None
         if reviewed is not None:
-            eye: Eye = Review(reviewed, _setup(options, None))
+            eye: Eye = Review(reviewed, starting_setup(options.setup, options.workspace, None))
         else:
             if source == SIMULATOR:
                 table = SimulatedTable(options.seed, scale=options.sensor is None)
                 frames = FrameSource.from_function("the simulator", table.picture)
             else:
                 frames = open_source(source, **options.source)
-            eye = Watcher(devices.enter_context(frames), _setup(options, None) or Setup(), table)
+            eye = Watcher(
+                devices.enter_context(frames),
+                starting_setup(options.setup, options.workspace, None) or Setup(),
+                table,
+            )
         devices.callback(eye.close)
         sensor = robot = None
         if options.sensor is not None:
@@ -81,7 +86,7 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
         recording = _recording(options, listener, simulated=table is not None)
         journal = records.enter_context(closing(Journal(recording, blank=options.blank)))
         if reviewed is None:
-            eye.setup = _setup(options, recording) or eye.setup
+            eye.setup = starting_setup(options.setup, options.workspace, recording) or eye.setup
         conversation = _begin(options, journal, eye.to_dict()["name"])
         rig = records.enter_context(closing(Rig(eye, Readings(sensor), robot, table, journal)))
         yield Session(
@@ -109,19 +114,6 @@ def _check(options: Options, reviewed: Recording | None) -> None:
             f"{reviewed.path}: edits are saved in place, without --record; "
             "to continue this recording, give a camera as the source"
         )
-
-
-def _setup(options: Options, recording: Recording | None) -> Setup | None:
-    setup = options.setup
-    if setup is None and recording is not None:
-        names = [recording.header.setup, *(scene.setup for scene in recording.scenes.values())]
-        if last := next(filter(None, reversed(names)), None):
-            setup = Setup.load(recording.file(last))
-        if recording.workspace and not (setup and setup.workspace):
-            setup = replace(setup or Setup(), workspace=recording.workspace)
-    if options.workspace is not None:
-        setup = replace(setup or Setup(), workspace=options.workspace)
-    return setup
 
 
 def _recording(options: Options, listener: Listener, *, simulated: bool) -> Recording | None:

@@ -90,40 +90,9 @@ class Forget(Body):
     speaker: Name
 
 
-class Measure(Body):
-    target: Pointer | None  # None lets go of the held object
-    hold: bool = False
-
-
-class SetupChange(Body):
-    """Only the keys that are given change. `clear` comes first."""
-
-    clear: bool = False
-    workspace: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
-    empty_table: bool = False  # true captures the present frame
-
-
-class Calibration(Body):
-    pixels: Annotated[list[Point], Field(max_length=200)]
-    millimetres: Annotated[list[Point], Field(max_length=200)]
-
-
 class Save(Body):
     what: Literal["lexicon", "setup"]
 
 
 class Move(Body):
     by: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 1
-
-
-class Edit(Body):
-    """Only the keys that are given change."""
-
-    position: int  # the step that the client is looking at
-    text: Text | None = None
-    target: Pointer | None = None
-    landmark: Pointer | None = None
-
-
-class RobotCommand(Body):
-    command: Literal["arm", "disarm", "recover"]

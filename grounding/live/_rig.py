@@ -9,7 +9,8 @@ from grounding._errors import InputError
 from grounding.live._journal import Journal
 from grounding.live._readings import Readings
 from grounding.live._refusals import NotNow, NotStored
-from grounding.live._requests import Calibration, Measure, Pointer, SetupChange
+from grounding.live._requests import Pointer
+from grounding.live._rig_requests import Calibration, Measure, SetupChange
 from grounding.live._sight import Eye, Sight, point_on
 from grounding.live._table import SimulatedTable
 from grounding.reference import Resolution

@@ -2,18 +2,16 @@
 
 import base64
 import math
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
 
-from grounding._errors import InputError
 from grounding._sensing import sensed
-from grounding.live._review import Review
 from grounding.live._session import Session
 from grounding.live._sight import Sight
+from grounding.live.web._device_routes import rig_state
 from sensors import SceneObject
 
 _LONGEST_SIDE = 1280  # pixels of the picture sent to the page; coordinates stay those of the frame
@@ -24,14 +22,10 @@ _SWATCH = 120  # pixels that an object with no place is given, in a row of such
 
 def state(session: Session) -> dict[str, Any]:
     """The devices and the settings. It never waits."""
-    rig, journal, standing = session.rig, session.journal, session.standing
-    sensor, recording = rig.readings.port, journal.recording
-    sight = rig.eye.look(timeout=0)
-    setup = sight.setup if sight else rig.eye.setup
+    journal, standing = session.journal, session.standing
+    recording = journal.recording
     return {
-        "source": rig.eye.to_dict(),
-        "sensor": sensor and sensor.to_dict() | {"held": rig.readings.held},
-        "robot": rig.robot and rig.robot.to_dict(),
+        **rig_state(session.rig),
         "recording": recording
         and {
             "path": str(recording.path),
@@ -39,7 +33,6 @@ def state(session: Session) -> dict[str, Any]:
             "blank": journal.blank,
             "problem": journal.problem,
         },
-        "setup": setup.to_dict() | {"empty_table": setup.empty_table is not None},
         "speaker": session.speaker,
         "condition": session.condition,
         "frozen": standing.frozen,
@@ -82,24 +75,6 @@ def words(session: Session) -> dict[str, Any]:
             if row.group and word not in heard and (group := lexicon.group_of(word))
         ],
     }
-
-
-def reviewed(session: Session, review: Review) -> dict[str, Any]:
-    """The utterance at the present step, with the objects that it names and the answer to it."""
-    step, said, sight = review.to_dict(), review.utterance, review.fresh()
-    if said is None or sight is None:
-        return step | {"utterance": None}
-
-    def id_of(name: str) -> str | None:
-        index = getattr(said, name) and getattr(said, name).index_in(sight.scene)
-        return None if index is None else sight.scene.objects[index].id
-
-    answer = None
-    if said.text:
-        with suppress(InputError):  # a text that is refused can still be mended
-            answer = session.try_out(sight.scene, said.text).to_dict(explain=True)
-    named = {name: id_of(name) for name in ("target", "landmark")}
-    return step | {"utterance": said.to_dict(), "answer": answer, **named}
 
 
 def frame(sight: Sight) -> dict[str, Any]:

@@ -1,0 +1,38 @@
+"""What a client may ask of the devices, their set-up, and a recording under review."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from grounding.live._requests import Body, Coordinate, Point, Pointer, Text
+
+
+class Measure(Body):
+    target: Pointer | None  # None lets go of the held object
+    hold: bool = False
+
+
+class SetupChange(Body):
+    """Only the keys that are given change. `clear` comes first."""
+
+    clear: bool = False
+    workspace: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    empty_table: bool = False  # true captures the present frame
+
+
+class Calibration(Body):
+    pixels: Annotated[list[Point], Field(max_length=200)]
+    millimetres: Annotated[list[Point], Field(max_length=200)]
+
+
+class Edit(Body):
+    """Only the keys that are given change."""
+
+    position: int  # the step that the client is looking at
+    text: Text | None = None
+    target: Pointer | None = None
+    landmark: Pointer | None = None
+
+
+class RobotCommand(Body):
+    command: Literal["arm", "disarm", "recover"]
