@@ -39,6 +39,12 @@ def evaluate(
             metavar="speaker|scene|N", help="Learn anew for each fold, and score what it holds."
         ),
     ] = None,
+    fixed: Annotated[
+        bool, Option("--fixed", help="Of a live session: answer anew, without its teaching.")
+    ] = False,
+    statements: Annotated[
+        bool, Option("--statements", help="Of a live session: score its statements too.")
+    ] = False,
     compare: Annotated[
         Path | None, Option(metavar="LEXICON", help="A second lexicon, for a paired test.")
     ] = None,
@@ -71,11 +77,13 @@ def evaluate(
     """Measure how often the first-ranked object is the target.
 
     Scores a fixed lexicon or, with --folds, lexicons learned from the rest of the recording.
+    With neither, a live session's requests are scored as they were answered.
 
     Example: grounding evaluate recordings/blocks --folds 3 --report report.html
     """
     from grounding import evaluation
     from grounding._parallel import workers
+    from grounding.live import is_live
     from grounding.recording import Recording
 
     if lexicon is not None and folds is not None:
@@ -87,25 +95,33 @@ def evaluate(
     inputs = [recording, lexicon, compare, marks, setup, model_folder(whisper_model)]
     protect_inputs([report, csv, *sheets], inputs)
     marked = evaluation.read_marks(marks, seed) if marks else None
-    fixed = load_lexicon(lexicon) if folds is None else None
+    live = is_live(opened)
+    anew = fixed or lexicon or folds is not None or setup or transcribe or whisper_model
+    as_answered = live and not anew
+    words = load_lexicon(lexicon) if folds is None and not as_answered else None
     second = load_lexicon(compare) if compare else None
     training = evaluation.Training.of(
         opened, targets=not no_targets, from_scratch=from_scratch, seed=seed
     )
 
     with workers(jobs, scheduler) as jobs:
-        examples = load_examples(opened, setup, transcribe, whisper_model, jobs, fixed)
-        corpus = evaluation.Corpus.of(opened, examples)
+        examples = load_examples(opened, setup, transcribe, whisper_model, jobs, words)
+        corpus = evaluation.Corpus.of(opened, examples).audible_to(second)
+        if not statements:
+            corpus = evaluation.with_statements_marked(corpus, opened)
         with progress("Scoring" if folds is None else "Learning and scoring the folds") as advance:
-            if fixed is None:
+            if as_answered:
+                result = evaluation.evaluate_session(corpus, opened, training, advance)
+            elif words is None:
                 result = evaluation.evaluate_learning(corpus, str(folds), training, jobs, advance)
             else:
                 name = lexicon.name if lexicon else evaluation.BUILT_IN
-                result = evaluation.evaluate_lexicon(corpus, fixed, name, training, advance)
+                result = evaluation.evaluate_lexicon(corpus, words, name, training, advance)
         result.by = by or ()
         result.settings = {
             "folds": folds,
-            "lexicon": _identity(lexicon) or ("built-in" if folds is None else None),
+            "lexicon": _identity(lexicon) or ("built-in" if words else None),
+            **({"as_answered": as_answered, "statements": statements} if live else {}),
             "compare": _identity(compare),
             "setup": _identity(setup),
             "transcribe": whisper_model or transcribe,
@@ -127,6 +143,7 @@ def evaluate(
             with progress("Writing the report") as advance:
                 evaluation.write_report(report, result, marks=marked, jobs=jobs, progress=advance)
 
+    _warn_of_left_out(result, recording if live else None, as_answered)
     if result.folds and result.folds.note:
         warn(f"{result.folds.note}.")
     if json:
@@ -137,11 +154,23 @@ def evaluate(
         warn(f"Wrote {path}")
 
 
+def _warn_of_left_out(result: "Evaluation", session: Path | None, as_answered: bool) -> None:
+    left_out = result.left_out
+    if count := left_out["statements"]:
+        warn(f"{count} statement(s) taught words and are not scored; --statements scores them.")
+    if count := left_out["no_text"]:
+        warn(f"{count} clip(s) have no text and are left out; --transcribe gives them one.")
+    if session and (count := left_out["no_target"]):
+        warn(f"{count} request(s) have no target; to score them, mark it: grounding live {session}")
+    if session and not as_answered:
+        warn("These are new answers. For the session's own, give only the recording.")
+
+
 def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None:
     summary = result.summary
     say(f"{result.corpus.title}{' (simulated)' * result.corpus.simulated}: {result.name}")
     if summary.interval is None:
-        say("No utterance has a target, so there is no accuracy.")
+        say("No request has a target, so there is no accuracy.")
         if not (marks or result.measures):
             say("For semantic accuracy, write a sheet with --sheet and read it back with --marks.")
     else:

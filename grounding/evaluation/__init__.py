@@ -17,6 +17,7 @@ from grounding.evaluation._outcomes import Outcome, score
 from grounding.evaluation._replay import Answer, replay, replay_session
 from grounding.evaluation._sheet import Marks, read_marks, sheet_files, write_sheet
 from grounding.evaluation._statistics import Summary, compare, summarize
+from grounding.evaluation._study import evaluate_session, with_statements_marked
 
 if TYPE_CHECKING:
     from grounding.evaluation._demo import Demo
@@ -39,6 +40,7 @@ __all__ = [
     "cross_validate",
     "evaluate_learning",
     "evaluate_lexicon",
+    "evaluate_session",
     "field_picture",
     "make_folds",
     "read_marks",
@@ -47,6 +49,7 @@ __all__ = [
     "score",
     "sheet_files",
     "summarize",
+    "with_statements_marked",
     "write_report",
     "write_rows",
     "write_sheet",

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from grounding._example import Example
-from grounding.evaluation._outcomes import without_targets
+from grounding.evaluation._outcomes import is_unheard, without_targets
 from grounding.learning import learner_for
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class Corpus:
     glossary: Mapping[str, str] = field(default_factory=dict)  # a word's name in the truth
     simulated: bool = False
     fingerprint: str = ""
+    clips_left_out: int = 0
 
     @classmethod
     def of(cls, recording: Recording, examples: Sequence[Example]) -> Corpus:
@@ -42,6 +43,24 @@ class Corpus:
             simulated=more.get("simulated") is True,
             fingerprint=recording.fingerprint(),
         )
+
+    def without_clips(self) -> Corpus:
+        """With the utterances that have only sound emptied. They keep their places and numbers."""
+        examples = [
+            replace(without_targets(each), audio=None) if is_unheard(each) else each
+            for each in self.examples
+        ]
+        clips = self.clips_left_out + sum(map(is_unheard, self.examples))
+        return replace(self, examples=examples, clips_left_out=clips)
+
+    def audible_to(self, *lexicons: Lexicon | None) -> Corpus:
+        """Without the clips if one of these lexicons cannot hear, unless there is nothing else."""
+        deaf = any(each is not None and each.sounds is None for each in lexicons)
+        return self.without_clips() if deaf and self.has_text else self
+
+    @property
+    def has_text(self) -> bool:
+        return any(example.text for example in self.examples)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,15 @@ from grounding.evaluation._folds import (
     learning_curve,
     make_folds,
 )
-from grounding.evaluation._outcomes import Outcome, Progress, is_unheard, score
+from grounding.evaluation._outcomes import (
+    Outcome,
+    Progress,
+    Statement,
+    Unheard,
+    has_target,
+    is_unheard,
+    score,
+)
 from grounding.evaluation._paper_measures import PaperMeasures, paper_measures
 from grounding.evaluation._statistics import Comparison, Summary, compare, summarize
 
@@ -44,7 +52,10 @@ class Rival:
 
 @dataclass
 class Evaluation:
-    """Either `fixed` was scored, or lexicons were learned for `folds`. What is costly is lazy."""
+    """The answers of `fixed`, of lexicons learned for `folds`, or else of a live session.
+
+    What is costly is lazy.
+    """
 
     corpus: Corpus
     name: str
@@ -74,6 +85,18 @@ class Evaluation:
         if self.rival is None or not self.outcomes:
             return None
         return compare(self.outcomes, self.rival.outcomes, seed=self.training.seed)
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many utterances were not scored, by the reason."""
+        examples, clips = self.corpus.examples, self.corpus.clips_left_out
+        said = [each for each in examples if each.text or each.audio]
+        requests = [each for each in said if not isinstance(each, Statement)]
+        return {
+            "statements": len(said) - len(requests),
+            "no_target": sum(not has_target(each) for each in requests),
+            "no_text": clips,
+        }
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -136,7 +159,7 @@ class Evaluation:
         return curves
 
     def to_dict(self) -> dict[str, Any]:
-        result = self.summary.to_dict()
+        result = self.summary.to_dict() | {"left_out": self.left_out}
         if self.measures:
             measures = asdict(self.measures)
             result |= {"content_words": measures.pop("words"), **measures}
@@ -169,6 +192,7 @@ def evaluate_lexicon(
     progress: Progress | None = None,
 ) -> Evaluation:
     """Score a fixed lexicon. `training` serves the report's learning curve."""
+    corpus = corpus.audible_to(lexicon)
     outcomes = score(lexicon, corpus.examples, progress=progress)
     return Evaluation(corpus, name, outcomes, training, fixed=lexicon)
 
@@ -178,5 +202,11 @@ def evaluate_learning(
 ) -> Evaluation:
     """Learn anew for each fold, and score the utterances that it holds out."""
     folds = make_folds(corpus.examples, by, training.seed)
-    outcomes = cross_validate(corpus.examples, folds, training, jobs, progress)
+    try:
+        outcomes = cross_validate(corpus.examples, folds, training, jobs, progress)
+    except Unheard:  # too few clips to discover words in
+        if not corpus.has_text:
+            raise
+        corpus = corpus.without_clips()
+        outcomes = cross_validate(corpus.examples, folds, training, jobs, progress)
     return Evaluation(corpus, f"Learned, held out by {folds.by}", outcomes, training, folds=folds)

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 
 from grounding._errors import InputError
 from grounding._example import Example
-from grounding.evaluation._outcomes import Chooser, Outcome, Progress, has_target, score
+from grounding.evaluation._outcomes import Chooser, Outcome, Progress, is_scored, score
 
 MOST_FOLDS = 10  # beyond which leaving one out costs much time and gains little
 NO_SPEAKER = "(no speaker)"
@@ -63,7 +63,7 @@ def make_folds(examples: Sequence[Example], by: str | int, seed: int = 0) -> Fol
         return Folds(unit, tuple((name,) for name in names))
 
     count = number or MOST_FOLDS
-    scored = {_member(example, unit) for example in examples if has_target(example)}
+    scored = {_member(example, unit) for example in examples if is_scored(example)}
     shuffled = [names[i] for i in np.random.default_rng(seed).permutation(len(names))]
     shuffled.sort(key=lambda name: name not in scored)  # so that every fold gets its share
     members = tuple(tuple(sorted(shuffled[fold::count])) for fold in range(count))
@@ -98,7 +98,7 @@ def learning_curve(
         (share, fold, _training(examples, held_out, share, seed), held_out)
         for share in shares
         for fold, held_out in enumerate(folds.held_out(examples))
-        if any(has_target(examples[i]) for i in held_out)
+        if any(is_scored(examples[i]) for i in held_out)
     ]
     results = Parallel(n_jobs=jobs, return_as="generator")(
         delayed(_run_fold)(train, examples, *task) for _, *task in tasks

@@ -19,6 +19,14 @@ ERROR_KINDS: tuple[ErrorKind, ...] = ("perception", "unknown word", "wrong choic
 Progress = Callable[[int, int], None]
 
 
+class Unheard(InputError):
+    """An utterance has only sound, and nothing can turn that into text."""
+
+
+class Statement(Example):
+    """What was said to teach a word. It is learned from, and is no request to be scored."""
+
+
 class Chooser(Protocol):
     """A lexicon, or a baseline that answers as one does."""
 
@@ -62,6 +70,11 @@ def has_target(example: Example) -> bool:
     return pointed or example.target is not None
 
 
+def is_scored(example: Example) -> bool:
+    """Whether it is a request with a target."""
+    return has_target(example) and not isinstance(example, Statement)
+
+
 def without_targets(example: Example) -> Example:
     said = example.utterance and example.utterance.model_copy(
         update={"target": None, "landmark": None, "original": None}
@@ -101,9 +114,9 @@ def score(
     fold: int | None = None,
     progress: Progress | None = None,
 ) -> list[Outcome]:
-    """An outcome for each example with a target, or for those of them whose index is `asked`."""
+    """An outcome for each request with a target, or for those of them whose index is `asked`."""
     among = range(len(examples)) if asked is None else asked
-    indices = [index for index in among if has_target(examples[index])]
+    indices = [index for index in among if is_scored(examples[index])]
     outcomes = []
     for index, (example, answer) in zip(indices, answers(chooser, examples, indices), strict=True):
         best = answer.ranking[0] if answer.ranking else None
@@ -146,7 +159,7 @@ def _heard(chooser: Chooser, example: Example) -> Example:
 
     lexicon = cast("Lexicon", chooser)
     if not can_hear(lexicon):
-        raise InputError(
+        raise Unheard(
             f"{example.audio}: the utterance has no text, and the lexicon knows no spoken words; "
             "add --transcribe, or use a lexicon learned from audio"
         )

@@ -117,16 +117,18 @@ def _against(evaluation: Evaluation, rival: Rival) -> dict[str, Any]:
 
 
 def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
-    """The words × groups table and the fields, with the words that this corpus uses most first."""
+    """The words × groups table and the fields, of this corpus's words, the most used first."""
     uses: Counter[str] = Counter()
     for text, count in Counter(example.text for example in corpus.examples).items():
         uses.update(dict.fromkeys(lexicon.units(text), count))
-    words = sorted(lexicon.words.values(), key=lambda w: (-uses[w.word], -w.count, w.word))
+    spoken = any(map(is_unheard, corpus.examples))  # which words a clip holds is not known here
+    words = [each for each in lexicon.words.values() if spoken or uses[each.word]]
+    words.sort(key=lambda w: (-uses[w.word], -w.count, w.word))
     others = [each for each in words if not each.group]
     tested = dict.fromkeys(group for each in words for group in each.p)
 
     candidates = [word for word, _ in uses.most_common()]
-    if any(map(is_unheard, corpus.examples)):
+    if spoken:
         candidates = list(dict.fromkeys([*(each.word for each in words), *candidates]))
     grounded = [word for word in candidates if lexicon.group_of(word)]
     scenes = list({example.scene_id: example.scene for example in corpus.examples}.values())
@@ -141,6 +143,7 @@ def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
         "unassociated": others[:MOST_UNASSOCIATED_WORDS],
         "unassociated_total": len(others),
         "sounds": {w.word: _clips(lexicon, w.word)[:1] for w in others[:MOST_UNASSOCIATED_WORDS]},
+        "unsaid": len(lexicon.words) - len(words),
         "significant": SIGNIFICANT,
         "fields": _open_and_rest(fields),
         "fields_left_out": len(grounded) - len(fields),

@@ -129,7 +129,7 @@ def _verdict(cell: str, place: str) -> bool | None:
 
 
 def _sample(corpus: Corpus, lexicon: Lexicon, rows: int, seed: int) -> list[Pick]:
-    examples = corpus.examples
+    examples = corpus.audible_to(lexicon).examples
     if any(map(is_unheard, examples)):
         from grounding.speech import with_text
 

@@ -135,6 +135,22 @@ def test_the_report_is_self_contained_and_users_text_stays_text(cli, recording, 
     assert (table[18]["text"], table[18]["room"]) == ("'" + MARKUP, "'@home")
 
 
+def test_the_report_says_whose_wins_it_counts_and_lists_only_words_that_were_said(cli, tmp_path):
+    lines = [{"scene": "s0", "text": f"the {n} one", "target": {"object": n}} for n in PAINTS]
+    empty, report = tmp_path / "empty.json", tmp_path / "report.html"
+    Lexicon.empty().save(empty)
+    cli("evaluate", write(tmp_path / "talk", lines), "--compare", empty, "--report", report)
+    html = report.read_text(encoding="utf-8")
+    # A lexicon with no words ranks one object first whatever is said, and so is wrong twice.
+    head, row = re.search(
+        r"<th>baseline</th>(.*?)<th>empty.json</th>(.*?)</tr>", html, re.S
+    ).groups()
+    cells = dict(zip(re.findall("<th>(.*?)<", head), re.findall("<td.*?>(.*?)<", row), strict=True))
+    assert (cells["baseline alone wrong"], cells["baseline alone right"]) == ("2", "0")
+    table = html.partition('id="words"')[2].partition("</section>")[0]
+    assert {"the", "one"} <= set(re.findall("<bdi>(.*?)<", table)) <= {*PAINTS, "the", "one"}
+
+
 def test_a_workbook_is_marked_and_read_back(cli, recording, tmp_path):
     path = tmp_path / "marks.xlsx"
     assert cli("evaluate", recording, "--sheet", path).code == 0

@@ -140,6 +140,7 @@ def test_the_baseline_answers_with_nothing_learned_and_on_an_empty_table():
     assert model.resolve(Scene(), "red").status == "none"
 
 
+@pytest.mark.slow
 def test_the_baseline_reaches_its_known_accuracy_on_colors_in_context(data):
     train, dev = (
         Recording.open(data / "colors-in-context" / n).examples() for n in ("train", "dev")
