@@ -80,6 +80,13 @@ class Journal:
         with self._writing():
             return self.writer.add_file(name, lambda draft: draft.write_bytes(text))
 
+    def setup(self, setup: Setup) -> None:
+        """Store a change of set-up, so that a continued session starts with the newest."""
+        if self.writer is not None:
+            with self._writing():
+                name = self.writer.add_setup(self._storable(setup))
+            self.event("setup", setup=name)
+
     def close(self) -> None:
         if self.writer is not None:
             self.writer.close()
@@ -93,14 +100,19 @@ class Journal:
             raise NotStored(f"not recorded, and so not done: {error}") from error
         self.problem = None
 
+    def _storable(self, setup: Setup) -> Setup:
+        if not self.blank or setup.empty_table is None:
+            return setup
+        table = None if setup.workspace is None else _blanked(setup.empty_table, setup)
+        return replace(setup, empty_table=table)
+
     def _scene_fields(self, sight: Sight, reading: Values, measured: str | None) -> dict[str, Any]:
         scene, rgb, setup = sight.scene, sight.rgb, sight.setup
         if self.blank and rgb is not None:
             if setup.workspace is None:
                 raise NotNow("frames are to be blanked outside the workspace: set one first")
             rgb = _blanked(rgb, setup)
-            if setup.empty_table is not None:
-                setup = replace(setup, empty_table=_blanked(setup.empty_table, setup))
+            setup = self._storable(setup)
         fields: dict[str, Any] = {"image": rgb, "time": self.time, "blanked": self.blank or None}
         if sight.frame is not None:
             fields["time"] = round(self.time - sight.frame.age, 3)

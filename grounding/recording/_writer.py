@@ -17,9 +17,11 @@ from grounding._files import replacing
 from grounding.recording import _storage
 from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
 from grounding.recording._forgetting import Forgotten, finish_forgetting, forget
+from grounding.recording._length import check_length
 from grounding.recording._lines import MAX_LINE_BYTES, Problem, R, build, decode, encode
 from grounding.recording._objects import scene_fields
 from grounding.recording._records import FORMAT, Event, Header, SceneRecord, Target, Utterance
+from grounding.recording._removal import remove_utterance
 from sensors import Scene, Setup
 
 Pointing = Target | Mapping[str, Any] | None
@@ -111,8 +113,8 @@ class Writer:
             stored = None if setup is None else _setup_name(setup)
             fields = {"id": id, "image": frame, "setup": stored, **given, **_given(fields)}
             line, scene = _checked(SceneRecord, fields, self._path(SCENES), contents.check_scene)
-            if setup is not None and not contents.place(_setup_name(setup)).exists():
-                self.add_file(_setup_name(setup), setup.save)
+            if setup is not None:
+                self.add_setup(setup)
             contents.keep_scene(scene, self._append(SCENES, line, frame, save))
             return scene.id
 
@@ -143,9 +145,7 @@ class Writer:
                 **{"id": id, "scene": scene, "text": text, "audio": sound},
                 **{"target": target, "landmark": landmark, **fields},
             }
-            line, said = _checked(
-                Utterance, fields, self._path(UTTERANCES), contents.check_utterance
-            )
+            line, said = _checked(Utterance, fields, self._path(UTTERANCES), self._check_new)
             contents.keep_utterance(said, self._append(UTTERANCES, line, sound, save))
             return said
 
@@ -169,6 +169,12 @@ class Writer:
                 _storage.sync_folder(path.parent)
             return name
 
+    def add_setup(self, setup: Setup) -> str:
+        """Store a set-up, unless it is stored already, and return its file's name."""
+        with self._writing() as contents:
+            name = _setup_name(setup)
+            return name if contents.place(name).exists() else self.add_file(name, setup.save)
+
     def amend(self, utterance: str | int, /, **changes: Any) -> Utterance:
         """Change keys of the utterance with this id or index. None removes a key.
 
@@ -176,25 +182,35 @@ class Writer:
         """
         with self._writing() as contents:
             path = self._path(UTTERANCES)
-            index = (
-                contents.utterance_ids.get(utterance) if isinstance(utterance, str) else utterance
-            )
-            if index is None or not 0 <= index < len(contents.utterances):
-                raise InputError(f"{path}: there is no utterance {utterance!r}")
+            index = self._index_of(utterance)
             if "id" in changes:
                 raise InputError(f"{path}: an id cannot change, since events and replies name it")
             old = contents.utterances[index]
             before = old.to_dict()
             original = {key: before.get(key) for key in changes} | (old.original or {})
-            line, new = _checked(
-                Utterance,
-                {**before, **changes, "original": original},
-                path,
-                lambda said: contents.check_utterance(said, replaces=index),
-            )
+
+            def check(said: Utterance) -> None:
+                contents.check_utterance(said, replaces=index)
+                if said.text != old.text:
+                    check_length(said.text, contents.header.language)
+
+            fields = {**before, **changes, "original": original}
+            line, new = _checked(Utterance, fields, path, check)
             _storage.rewrite(contents.place(UTTERANCES), {contents.utterance_lines[index]: line})
             contents.utterances[index] = new
             return new
+
+    def remove_utterance(self, utterance: str | int, /) -> Utterance:
+        """Remove the utterance with this id or index, with its events and sound. Its scene stays.
+
+        A reply to it becomes a reply to what it narrowed, if anything.
+        """
+        with self._writing() as contents:
+            index = self._index_of(utterance)
+            try:
+                return remove_utterance(contents, index)
+            finally:
+                self._count_lines()
 
     def declare_group(self, name: str, periods: Sequence[float | None]) -> None:
         """Say how the dimensions of an `extra` key wrap around. None is linear."""
@@ -231,6 +247,17 @@ class Writer:
 
     def _path(self, name: str) -> Path:
         return self._contents.folder / name
+
+    def _index_of(self, utterance: str | int) -> int:
+        contents = self._contents
+        index = contents.utterance_ids.get(utterance) if isinstance(utterance, str) else utterance
+        if index is None or not 0 <= index < len(contents.utterances):
+            raise InputError(f"{self._path(UTTERANCES)}: there is no utterance {utterance!r}")
+        return index
+
+    def _check_new(self, said: Utterance) -> None:
+        self._contents.check_utterance(said)
+        check_length(said.text, self._contents.header.language)
 
     def _count_lines(self) -> None:
         names = [SCENES, UTTERANCES, *([EVENTS] if self._path(EVENTS).exists() else [])]
