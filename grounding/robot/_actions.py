@@ -36,8 +36,22 @@ class Refusal(Exception):
     """A safety rule forbids the move. The message says which."""
 
 
+def why_uncalibrated(setup: Setup | None, settings: RobotSettings) -> str | None:
+    """Why no request can move the robot under this set-up, if none can."""
+    if setup is None or setup.table_transform is None or setup.size is None:
+        return "there is no table calibration; run `grounding calibrate`"
+    if (setup.table_error_mm or 0) > settings.max_error_mm:
+        return f"the table calibration is {setup.table_error_mm:.0f} mm off; redo it"
+    return None
+
+
 def safe_destination(
-    resolution: Resolution, frame: Frame | None, setup: Setup | None, settings: RobotSettings
+    resolution: Resolution,
+    frame: Frame | None,
+    setup: Setup | None,
+    settings: RobotSettings,
+    *,
+    source_ok: bool,
 ) -> tuple[float, float]:
     """The referent's place on the table in millimetres, or a Refusal.
 
@@ -54,12 +68,13 @@ def safe_destination(
         raise Refusal("there is no live picture")
     if (age := frame.picture_age) > settings.max_frame_age:
         raise Refusal(f"the picture is stale, {age:.1f} s old")
-    if setup is None or setup.table_transform is None or setup.size is None:
-        raise Refusal("there is no table calibration; run `grounding calibrate`")
+    if not source_ok:
+        raise Refusal("the picture is stale, since its source has stopped delivering")
+    if problem := why_uncalibrated(setup, settings):
+        raise Refusal(problem)
+    assert setup and setup.size and setup.table_transform is not None
     if frame.rgb.shape[1::-1] != setup.size:
         raise Refusal("the table calibration is for {}×{} pictures".format(*setup.size))
-    if (setup.table_error_mm or 0) > settings.max_error_mm:
-        raise Refusal(f"the table calibration is {setup.table_error_mm:.0f} mm off; redo it")
 
     x, y = (round(float(mm), 2) + 0.0 for mm in to_table(setup.table_transform, [centroid])[0])
     if not max(abs(x), abs(y)) < 1e6:  # also if NaN

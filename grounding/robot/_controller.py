@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence, Set
 from math import inf
 from time import monotonic
 from typing import Literal, NamedTuple
@@ -12,13 +11,17 @@ from grounding.robot._settings import RobotSettings
 from sensors.devices import SerialLines, Status
 
 _PROBE_PERIOD = 0.25  # s between status queries; GRBL asks for at most five a second
+REPORTS = frozenset({"idle", "busy", "held", "locked"})  # the answers to a status query
 
 
 class Reply(NamedTuple):
     """A line from a controller, in terms that both protocols share."""
 
-    kind: Literal["ok", "error", "idle", "busy", "held", "alarm", "banner", "remark", "garbage"]
+    kind: Literal[
+        "ok", "error", "idle", "busy", "held", "locked", "alarm", "banner", "remark", "garbage"
+    ]
     detail: str = ""
+    line: str = ""  # as it came, for a report or a remark that holds more
 
 
 class Fault(Exception):
@@ -27,6 +30,10 @@ class Fault(Exception):
     def __init__(self, state: str, message: str) -> None:
         super().__init__(message)
         self.status = Status(state, message)
+
+
+def alarm(detail: str) -> Fault:
+    return Fault("alarm", f"Alarm: {detail}. Check the machine, then recover.")
 
 
 class Controller(ABC):
@@ -42,6 +49,21 @@ class Controller(ABC):
         self._unread: deque[str] = deque()
         self._probed = -inf
 
+    @property
+    def why_lost(self) -> str | None:
+        """Why the origin is not known. By default a controller answers for its own origin."""
+        return None
+
+    @property
+    def reset_hazard(self) -> str | None:
+        """Why a reset, and so a stop or a recovery, would set the machine moving."""
+        return None
+
+    @property
+    def unsupported(self) -> str | None:
+        """What the settings ask for that this controller cannot do."""
+        return None
+
     @abstractmethod
     def lines_for(self, action_id: int, x: float, y: float) -> tuple[str, ...]:
         """The lines that carry out an action."""
@@ -54,18 +76,33 @@ class Controller(ABC):
     def recover(self) -> None:
         """Clear an alarm."""
 
+    def home(self) -> None:
+        """Clear an alarm, and find the origin."""
+        self.recover()
+
+    def confirm_origin(self) -> None:
+        """Clear an alarm, and take the place where the tool stands as the origin."""
+        self.recover()
+
+    def carry_out(self, lines: Sequence[str]) -> None:
+        """Perform an action's lines, and return only if the tool is where they send it."""
+        self.perform(lines)
+
     @abstractmethod
     def _parse(self, line: str) -> Reply: ...
 
     def await_boot(self) -> None:
         """Wait in silence, since some bootloaders stay on for as long as they hear anything."""
-        self._unread.clear()  # of the last connection
-        with suppress(TimeoutError):  # not every board restarts when its port is opened
-            self._skip_to({"banner"}, self._settings.boot_time, self._checkpoint)
+        # Not every board restarts when its port is opened.
+        self._skip_to({"banner"}, self._settings.boot_time, self._checkpoint)
+
+    def disconnected(self) -> None:
+        """The port has gone."""
+        self._unread.clear()
 
     def report(self) -> Reply:
-        """Ask what the controller is doing: idle, busy or held."""
-        return self._expect({"idle", "busy", "held"}, inf, probing=True)
+        """Ask what the controller is doing: one of REPORTS."""
+        return self._expect(REPORTS, inf, probing=True)
 
     def perform(self, lines: Sequence[str], *, probing: bool = True) -> None:
         """Send each line once, and only after the one before it is acknowledged."""
@@ -81,18 +118,21 @@ class Controller(ABC):
     def _send(self, line: str) -> None:
         self._port.write(line.encode("ascii") + b"\n")  # to GRBL, CR LF would be two lines
 
-    def _expect(self, kinds: set[str], deadline: float, *, probing: bool) -> Reply:
+    def _expect(
+        self, kinds: Set[str], deadline: float, *, probing: bool, prompt: bool = False
+    ) -> Reply:
+        """Silence is a fault while `probing`, or if the answer should be `prompt`."""
         heard = monotonic()
         while monotonic() < deadline:
             self._checkpoint()
             reply = self._next(probing)
             if reply is None:
-                if probing and monotonic() - heard > self._settings.reply_timeout:
+                if (probing or prompt) and monotonic() - heard > self._settings.reply_timeout:
                     raise self._unanswered()
             elif reply.kind in kinds:
                 return reply
-            elif reply.kind == "alarm":
-                raise Fault("alarm", f"Alarm: {reply.detail}. Check the machine, then recover.")
+            elif reply.kind in ("alarm", "locked"):
+                raise alarm(reply.detail)
             elif reply.kind == "banner":
                 raise Fault("reset", "The board restarted. Check its position, then recover.")
             elif reply.kind == "garbage":  # it may be the answer that we are waiting for
@@ -104,17 +144,17 @@ class Controller(ABC):
 
     def _skip_to(
         self,
-        kinds: set[str],
+        kinds: Set[str],
         timeout: float,
         meanwhile: Callable[[], None] = lambda: None,
-    ) -> None:
-        """Discard replies up to one of `kinds`, or raise TimeoutError."""
+    ) -> Reply | None:
+        """Discard replies up to one of `kinds`, and return it if it comes in time."""
         deadline = monotonic() + timeout
         while monotonic() < deadline:
             meanwhile()
             if (reply := self._next(probing=False)) and reply.kind in kinds:
-                return
-        raise TimeoutError
+                return reply
+        return None
 
     def _next(self, probing: bool) -> Reply | None:
         if not self._unread:

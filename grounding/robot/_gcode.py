@@ -37,6 +37,18 @@ def words(line: str) -> dict[str, float]:
     return found
 
 
+def why_refused(line: str) -> str | None:
+    """Why GRBL would answer a line that `words` accepts with an error, if it would."""
+    found = words(line)
+    if "P" in found and "G4" not in found:
+        return f"{line!a}: P is unused, since only G4 takes it"
+    if letter := next((letter for letter in "FPS" if found.get(letter, 0) < 0), None):
+        return f"{line!a}: {letter} cannot be negative"
+    if found.get("F") == 0:
+        return f"{line!a}: F cannot be zero"
+    return None
+
+
 def coordinates(lines: Iterable[str]) -> Iterator[tuple[str, float]]:
     """Each (axis, millimetres) that the lines send the tool to. NaN where it cannot be known."""
     position = dict.fromkeys("XYZ", float("nan"))

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from grounding.robot._controller import Controller, Reply
+from grounding.robot._controller import Controller, Fault, Reply
 
 _PING_ID = 0
 _STOP_ID = -1
@@ -24,10 +24,12 @@ class JsonLines(Controller):
 
     def halt(self) -> None:
         self._send(_command(_STOP_ID, "stop"))
-        try:
-            self._skip_to({"ok", "error"}, self._settings.reply_timeout)
-        except TimeoutError:
-            raise self._unanswered() from None
+        reply = self._skip_to({"ok", "error"}, self._settings.reply_timeout)
+        if reply is None:
+            raise self._unanswered()
+        if reply.kind == "error":
+            self._skip_to({"banner"}, self._settings.reply_timeout)  # a pause before asking again
+            raise Fault("error", f"The controller refused to stop: {reply.detail}.")
 
     def recover(self) -> None:
         self.halt()  # which also gets past any alarms that are still on their way

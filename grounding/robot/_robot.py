@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,12 +12,13 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Self
 
 from grounding._errors import InputError
-from grounding.robot._actions import Action, Refusal, safe_destination
-from grounding.robot._controller import Fault
+from grounding.robot._actions import Action, Refusal, safe_destination, why_uncalibrated
+from grounding.robot._controller import Fault, alarm
+from grounding.robot._gcode import why_refused
 from grounding.robot._grbl import Grbl
 from grounding.robot._json_lines import JsonLines
 from grounding.robot._settings import RobotSettings
-from grounding.robot._state import RobotState
+from grounding.robot._state import Remedy, RobotState
 from sensors.devices import DeviceLost, SerialLines, Status
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
 _RETRY = 0.5  # s between attempts to open the port
 _START_DELAY = 0.5  # s that an action may wait for the status report which precedes it
+
+_log = logging.getLogger("grounding")
 
 
 class _Interrupted(Exception):
@@ -40,9 +44,15 @@ class Robot:
         self._lines = SerialLines(port, self.settings.baud)
         protocol = Grbl if self.settings.protocol == "grbl" else JsonLines
         self._controller = protocol(self._lines, self.settings, self._checkpoint)
+        # Such a file still opens, and gives dry runs.
+        lines = (*self.settings.pick, *self.settings.place)
+        self._refused_line = next(filter(None, map(why_refused, lines)), None)
+        if self._refused_line:
+            _log.warning("warning: the robot cannot be armed: GRBL refuses %s.", self._refused_line)
         self._ids = count(1)
         self._start_by = 0.0
         self._state, self._lock, self._closed = RobotState(port), RLock(), Event()
+        self._learn()
         self._thread = Thread(target=self._run, name="robot", daemon=True)
         self._thread.start()
         atexit.register(self.close)
@@ -55,15 +65,18 @@ class Robot:
         *,
         source_ok: bool = True,
     ) -> Action:
-        """Go to the referent, if armed and if every safety rule allows it. Nothing is queued."""
+        """Go to the referent, if armed and if every safety rule allows it. Nothing is queued.
+
+        `source_ok` says that the camera is delivering. If not, a frame of any age is refused.
+        """
         with self._locked() as state:
             id_ = next(self._ids)
             try:
                 if state.under_way:
                     raise Refusal("the robot is still moving")
-                x, y = safe_destination(resolution, frame, setup, self.settings)
-                if not source_ok:
-                    raise Refusal("the picture is stale, since its source is not delivering")
+                x, y = safe_destination(
+                    resolution, frame, setup, self.settings, source_ok=source_ok
+                )
             except Refusal as refusal:
                 return state.add(Action(id_, "refused", f"No move: {refusal}."))
             lines, where = self._controller.lines_for(id_, x, y), f"({x:.1f}, {y:.1f}) mm"
@@ -86,27 +99,34 @@ class Robot:
             state.set_armed(False)
 
     def stop(self) -> None:
-        """Halt, drop what is left of the action, and disarm."""
+        """Disarm and halt. This returns at once; the status says when the controller confirms."""
         with self._locked() as state:
             state.stop()
 
     def recover(self) -> None:
         """Clear an alarm or a reset, homing if the settings say so. The robot stays disarmed."""
         with self._locked() as state:
-            if not state.can_recover:
+            if not state.needs_recovery:
                 raise InputError(f"There is no alarm or reset to clear. {state.status.message}")
-            state.must_recover = True
+            self._ask_for("recover", "The robot cannot be recovered.")
 
     def home(self) -> None:
-        """Run the machine's homing cycle."""
+        """Run the homing cycle, which restores the origin. It moves the machine, and disarms."""
         if not self.settings.home:
-            raise InputError("Homing needs `home = true` in the robot's settings.")
-        with self._locked() as state:
-            state.must_recover = True
+            raise InputError(
+                "The robot cannot be homed. If it has homing switches, set home = true in its "
+                "settings; if not, put the tool at its origin and confirm that."
+            )
+        self._ask_for("home", "The robot cannot be homed.")
 
     def confirm_origin(self) -> None:
-        """The user vouches that the tool stands at its origin."""
-        self.recover()
+        """Vouch that the tool stands at its origin. This also clears an alarm, and disarms."""
+        self._ask_for("confirm_origin", "The origin cannot be confirmed.")
+
+    def calibration_warning(self, setup: Setup | None) -> str | None:
+        """What to tell someone who arms the robot under a set-up that allows no move."""
+        problem = why_uncalibrated(setup, self.settings)
+        return problem and f"No request will move the robot: {problem}."
 
     @property
     def armed(self) -> bool:
@@ -119,7 +139,7 @@ class Robot:
 
     def to_dict(self) -> dict[str, Any]:
         with self._locked() as state:
-            obstacle = self._obstacle_to_arming()
+            obstacle, note = self._obstacle_to_arming(), self._position_note()
             return {
                 "port": self.port,
                 "protocol": self.settings.protocol,
@@ -128,8 +148,8 @@ class Robot:
                 "can_arm": not state.armed and not obstacle,
                 "why_not_arm": obstacle,
                 "can_recover": state.can_recover,
-                "position": "lost" if state.can_recover else "known",
-                "position_note": state.status.message if state.can_recover else None,
+                "position": "lost" if note else "known",
+                "position_note": note,
                 "last": state.last and state.last.to_dict(),
             }
 
@@ -141,11 +161,13 @@ class Robot:
     def close(self) -> None:
         """Halt any motion and release the port."""
         with self._locked() as state:
-            if state.under_way or state.must_recover:
+            if state.under_way or state.remedy:
                 state.stop()
             state.set_armed(False)
             self._closed.set()
         self._thread.join()
+        if self._state.must_halt and self._state.has_moved:
+            _log.warning("warning: %s", self.status.message)
         atexit.unregister(self.close)
 
     def __enter__(self) -> Self:
@@ -161,10 +183,41 @@ class Robot:
             yield self._state
             self._state.log_change()
 
+    def _ask_for(self, remedy: Remedy, refusal: str) -> None:
+        with self._locked() as state:
+            closed = "Its port is closed." if self._closed.is_set() else None
+            if obstacle := closed or state.obstacle_to_remedy:
+                raise InputError(f"{refusal} {obstacle}")
+            state.ask_for(remedy)
+
     def _obstacle_to_arming(self) -> str | None:
         if self.settings.limits is None:
             return "It has no limits: give them in a file, with --robot-settings."
-        return "Its port is closed." if self._closed.is_set() else self._state.obstacle_to_arming
+        if self._refused_line:
+            return f"In pick or place, GRBL refuses {self._refused_line}."
+        if self._closed.is_set():
+            return "Its port is closed."
+        state = self._state
+        note = None if state.obstacle_to_remedy else self._position_note()
+        return " ".join(filter(None, [state.obstacle_to_arming, note])) or self._position_note()
+
+    def _position_note(self) -> str | None:
+        if self._state.why_lost is None:
+            return None
+        if not self._state.is_connected:
+            return "The position is not known until the controller answers."
+        how = "Home the machine, or put" if self.settings.home else "Put"
+        return (
+            f"The position is lost: {self._state.why_lost}. "
+            f"{how} the tool at its origin and confirm the origin."
+        )
+
+    def _learn(self) -> None:
+        """Copy what the controller knows. Call it inside the lock, with the change it explains."""
+        controller = self._controller
+        if controller.unsupported and not self._state.unsupported:
+            _log.warning("warning: the robot cannot be armed. %s", controller.unsupported)
+        self._state.learned(controller.why_lost, controller.reset_hazard, controller.unsupported)
 
     def _checkpoint(self) -> None:
         if self._state.must_halt or self._closed.is_set():
@@ -181,6 +234,8 @@ class Robot:
             except Exception as error:  # a dead thread would leave the robot looking armed and well
                 trouble = Status("disconnected", f"{self.port} failed: {error}")
             with self._locked() as state:
+                self._controller.disconnected()
+                self._learn()
                 state.disconnected(trouble)
             self._closed.wait(_RETRY)
 
@@ -196,6 +251,7 @@ class Robot:
                 self._take_turn()
             except Fault as fault:
                 with self._locked() as state:
+                    self._learn()
                     state.faulted(fault.status)
             except _Interrupted:
                 pass
@@ -203,33 +259,53 @@ class Robot:
     def _take_turn(self) -> None:
         with self._locked() as state:
             must_halt, action = state.must_halt, state.under_way
-            state.is_recovering = recovering = state.must_recover and not must_halt
+            remedy = None if must_halt else state.remedy
+            state.is_recovering = remedy is not None
         if must_halt:
-            self._controller.halt()
-            self._state.must_halt = False
-        elif recovering:
-            self._controller.recover()
-            with self._locked() as state:
-                self._checkpoint()
-                state.recovered()
+            self._halt()
+        elif remedy:
+            self._apply(remedy)
         elif action:
             self._carry_out(action)
         self._hear_report()
+
+    def _halt(self) -> None:
+        try:
+            self._controller.halt()
+        except Fault as fault:
+            with self._locked() as state:
+                state.halt_failed(fault.status)
+            raise
+        with self._locked() as state:
+            self._learn()
+            state.halted()
+
+    def _apply(self, remedy: Remedy) -> None:
+        getattr(self._controller, remedy)()
+        with self._locked() as state:
+            self._checkpoint()
+            self._learn()
+            state.recovered()
 
     def _carry_out(self, action: Action) -> None:
         if monotonic() > self._start_by:
             raise Fault("timeout", "The controller was slow to answer, and the picture went stale.")
         self._state.has_moved = True
-        self._controller.perform(action.lines)
+        self._controller.carry_out(action.lines)
         with self._locked() as state:
             state.finished("done", "Done.")
 
     def _hear_report(self) -> None:
         report = self._controller.report()
+        if report.kind == "locked":
+            raise alarm(report.detail)
         if report.kind == "held":
             raise Fault("alarm", f"The controller cannot move: {report.detail}. Recover to go on.")
         with self._locked() as state:
             self._checkpoint()
+            if self._controller.why_lost and not state.why_lost and state.armed:
+                raise Fault("reset", "The board restarted. Check its position, then recover.")
+            self._learn()
             if report.kind == "busy":
                 state.reported_busy()
             else:

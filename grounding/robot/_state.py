@@ -3,13 +3,17 @@
 from collections import deque
 from dataclasses import replace
 from time import monotonic
-from typing import Any
+from typing import Any, Literal
 
 from grounding.robot._actions import Action, Outcome
 from sensors.devices import Status
 
 _GARBAGE_NOTICE = 2.0  # s that a port must stay clean before it is trusted again
 _NEEDS_RECOVERY = ("alarm", "reset")  # after these, the tool may not be where the board believes
+_UNCONFIRMED = "The stop is not confirmed; the machine may be moving."
+_STOPPING = Status("moving", "Stopping. The controller has not yet confirmed it.")
+
+Remedy = Literal["recover", "home", "confirm_origin"]
 
 
 class RobotState:
@@ -18,8 +22,11 @@ class RobotState:
     def __init__(self, port: str) -> None:
         self.armed = False
         self.must_halt = False  # the controller may hold motion that nobody wants any more
-        self.must_recover = False
-        self.is_recovering = False  # the controller has been told to
+        self.remedy: Remedy | None = None  # what the user has asked for
+        self.is_recovering = False  # the controller has been told of the remedy
+        self.why_lost: str | None = None
+        self.reset_hazard: str | None = None
+        self.unsupported: str | None = None
         self.has_moved = False
         self.under_way: Action | None = None
         self.last: Action | None = None
@@ -28,29 +35,52 @@ class RobotState:
         self._link: Status | None = self._connecting  # trouble that ends by itself
         self._incident: Status | None = None  # trouble on show until the user arms or recovers
         self._is_idle = False  # as the controller has reported since the last trouble
+        self._is_stopping = False  # the user's stop awaits the controller's word
+        self._unconfirmed: Status | None = None  # why a halt that is owed has failed so far
         self._distrust_until = 0.0
         self._logged_state = ""
 
     @property
     def status(self) -> Status:
+        if trouble := self._unconfirmed:
+            return Status(trouble.state, f"{_UNCONFIRMED} {trouble.message}")
+        if self._is_stopping:  # which must not hide an alarm
+            return self._incident if self._incident and self.needs_recovery else _STOPPING
         if self.under_way:
             return Status("moving", self.under_way.reason)
-        if self.must_recover:
-            return Status("moving", "Recovering.")
+        if self.remedy:
+            return Status("moving", "Homing." if self.remedy == "home" else "Recovering.")
         # After a limit switch GRBL falls silent, and the alarm is what the user must know.
-        if self._incident and self.can_recover:
+        if self._incident and self.needs_recovery and self._is_reachable:
             return self._incident
         ready = "Armed: a request moves the robot." if self.armed else "Dry run until armed."
         return self._link or self._incident or Status("ready", ready)
 
     @property
     def can_recover(self) -> bool:
-        is_reachable = self._link is None or self._link.state == "silent"
-        return self._needs_recovery and is_reachable and not self.must_recover
+        return self.needs_recovery and not self.obstacle_to_remedy
+
+    @property
+    def needs_recovery(self) -> bool:
+        return self._incident is not None and self._incident.state in _NEEDS_RECOVERY
+
+    @property
+    def is_connected(self) -> bool:
+        return self._link is None or self._link.state not in ("connecting", "disconnected")
+
+    @property
+    def obstacle_to_remedy(self) -> str | None:
+        if self.under_way or self.remedy or not self._is_reachable:
+            return self.status.message
+        return self.reset_hazard
 
     @property
     def obstacle_to_arming(self) -> str | None:
-        if self._link or self._needs_recovery:
+        if self._link or self.remedy or self._is_stopping or self._unconfirmed:
+            return self.status.message
+        if obstacle := self.reset_hazard or self.unsupported:
+            return obstacle
+        if self.needs_recovery:
             return self.status.message
         return None if self._is_idle else "It has not yet confirmed that it stands still."
 
@@ -71,11 +101,31 @@ class RobotState:
         return action
 
     def stop(self) -> None:
-        self._abandon("stopped", "Stopped by the user.")
-        self.must_halt = True
-        self._note(Status("stopped", "Stopped. Arm the robot to go on."))
+        """The action stays under way until the controller confirms, or fails to."""
+        self._stand_down()
+        self.must_halt = self._is_stopping = True
+
+    def ask_for(self, remedy: Remedy) -> None:
+        self._stand_down()
+        self.remedy = remedy
 
     # What the controller does.
+
+    def halted(self) -> None:
+        if self._is_stopping:
+            self.finished("stopped", "Stopped by the user.")
+            self._note(Status("stopped", "Stopped. Arm the robot to go on."))
+        self.must_halt = self._is_stopping = False
+        self._unconfirmed = None
+
+    def halt_failed(self, trouble: Status) -> None:
+        self._unconfirmed = trouble
+        self.finished("failed", _UNCONFIRMED)
+
+    def learned(self, why_lost: str | None, hazard: str | None, unsupported: str | None) -> None:
+        self.why_lost, self.reset_hazard, self.unsupported = why_lost, hazard, unsupported
+        if why_lost or hazard or unsupported:
+            self.set_armed(False)
 
     def connected(self) -> None:
         self._link = self._connecting
@@ -86,7 +136,7 @@ class RobotState:
             self.add(replace(action, outcome=outcome, reason=reason))
 
     def recovered(self) -> None:
-        self.must_recover = self.is_recovering = self.has_moved = False
+        self.remedy, self.is_recovering = None, False
         self._incident, self._link = None, self._connecting
 
     def reported_idle(self) -> None:
@@ -95,13 +145,13 @@ class RobotState:
 
     def reported_busy(self) -> None:
         self._link = Status("moving", "The machine is moving, but not at our request.")
-        self._abandon("failed", self._link.message)
+        self._abandon(self._link.message)
 
     def faulted(self, trouble: Status) -> None:
-        if self.must_recover and not (self.is_recovering or self.must_halt):
+        if self.remedy and not (self.is_recovering or self.must_halt):
             return  # the trouble that the user has just asked to clear
         was_moving, was_recovering = self.under_way, self.is_recovering
-        self._abandon("failed", trouble.message)
+        self._abandon(trouble.message)
         if was_recovering and self._incident:
             self._incident = replace(self._incident, message=f"Not recovered. {trouble.message}")
         if trouble.state not in ("silent", "garbage"):
@@ -116,7 +166,9 @@ class RobotState:
 
     def disconnected(self, trouble: Status) -> None:
         self._link = trouble
-        self._abandon("failed", trouble.message)
+        self._abandon(trouble.message)
+        if self.must_halt:
+            self.halt_failed(trouble)
         if self.has_moved:
             self._note(Status("reset", "The board was cut off. Check its position, then recover."))
 
@@ -127,16 +179,21 @@ class RobotState:
             self.events.append({"kind": "state", **status.to_dict()})
 
     @property
-    def _needs_recovery(self) -> bool:
-        return self._incident is not None and self._incident.state in _NEEDS_RECOVERY
+    def _is_reachable(self) -> bool:
+        return self._link is None or self._link.state == "silent"
 
     def _note(self, incident: Status) -> None:
-        if not self._needs_recovery:  # the first such incident names the cause
+        if not self.needs_recovery:  # the first such incident names the cause
             self._incident = incident
 
-    def _abandon(self, outcome: Outcome, reason: str) -> None:
+    def _abandon(self, reason: str) -> None:
+        self._stand_down()
+        if not self._is_stopping:
+            self.finished("failed", reason)
+
+    def _stand_down(self) -> None:
         if self.under_way or self.is_recovering:
             self.must_halt = True
-        self.must_recover = self.is_recovering = self._is_idle = False
+        self.remedy = None
+        self.is_recovering = self._is_idle = False
         self.set_armed(False)
-        self.finished(outcome, reason)

@@ -1,5 +1,13 @@
 import pytest
 
+from tests.grounding.robot.bench import Bench
+
+
+@pytest.fixture
+def bench():
+    with Bench() as bench:
+        yield bench
+
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from grounding import InputError
 from grounding.robot import Robot, RobotSettings
 from sensors import Setup
 from sensors.devices import Frame
@@ -53,6 +54,16 @@ def start_slow_move(robot, board):
     arm(robot)
     ask(robot)
     until(lambda: board.queued)
+
+
+def restore_origin(robot, board):
+    """A fault in mid-move loses GRBL's position. A JSON controller answers for its own."""
+    if isinstance(board, FakeGrbl):
+        until_state(robot, "ready")
+        with pytest.raises(InputError, match="position is lost"):
+            robot.arm()
+        board.carry_to((0, 0, 0))
+        robot.confirm_origin()
 
 
 def assert_only_a_new_request_moves(robot, board):

@@ -22,13 +22,14 @@ from tests.grounding.robot.driving import (
     both,
     connected,
     outcome,
+    restore_origin,
     start_slow_move,
 )
 
 
 @both
 def test_a_move_that_times_out_is_halted_and_never_repeated(protocol):
-    with connected(protocol, move_timeout=2) as (robot, board):
+    with connected(protocol, move_timeout=1) as (robot, board):
         start_slow_move(robot, board)
         until_state(robot, "timeout")
         until(lambda: not board.queued)
@@ -47,15 +48,20 @@ def test_silence_disarms_and_passes(protocol):
         assert_only_a_new_request_moves(robot, board)
 
 
-def test_silence_in_mid_move_halts_it():
-    with connected(reply_timeout=1) as (robot, board):
-        start_slow_move(robot, board)
-        board.mute = True
-        assert outcome(robot) == "failed"
-        until(lambda: not board.queued)
-        board.mute = False
-        until_state(robot, "timeout")
-        assert_only_a_new_request_moves(robot, board)
+def test_silence_in_mid_move_halts_it(bench):
+    robot, board = bench.start_session(), bench.machine
+    robot.arm()
+    board.hold_moves = True
+    bench.ask(100, 90)
+    bench.wait(1)
+    board.mute = True
+    bench.wait(5)
+    assert (outcome(robot), board.queued) == ("failed", [])
+    board.mute = board.hold_moves = False
+    bench.wait(5)
+    assert (robot.status.state, robot.armed) == ("timeout", False)
+    assert bench.go_to(10, 10) == "done"
+    assert (board.moves, board.violations) == ([(10, 10)], [])
 
 
 @both
@@ -82,17 +88,20 @@ def test_an_alarm_or_reset_needs_the_users_recovery(protocol, fault):
         with pytest.raises(InputError, match="recover"):
             robot.arm()
         robot.recover()
+        restore_origin(robot, board)
         assert_only_a_new_request_moves(robot, board)
 
 
-def test_a_limit_alarm_stays_on_show_though_grbl_falls_silent():
-    with connected(reply_timeout=1) as (robot, board):
-        board.alarm(1)
-        heard = len(board.received)
-        until(lambda: len(board.received) > heard + 40)  # status queries, for over a second
-        assert "limit switch" in robot.status.message
-        robot.recover()
-        assert_only_a_new_request_moves(robot, board)
+def test_a_limit_alarm_stays_on_show_though_grbl_falls_silent(bench):
+    robot, board = bench.start_session(), bench.machine
+    board.alarm(1)
+    bench.wait(10)
+    assert "limit switch" in robot.status.message
+    robot.recover()
+    bench.wait(5)
+    assert not robot.armed
+    assert bench.go_to(10, 10) == "done"
+    assert (board.moves, board.violations) == ([(10, 10)], [])
 
 
 @both
@@ -111,6 +120,7 @@ def test_a_move_is_not_repeated_or_resumed_after_a_reconnection(protocol, restar
         until_state(robot, "reset")
         robot.recover()
         until(lambda: not board.queued)
+        restore_origin(robot, board)
         assert_only_a_new_request_moves(robot, board)
 
 
@@ -125,12 +135,13 @@ def test_a_robot_that_is_plugged_in_late_is_picked_up():
 
 
 def test_an_error_abandons_the_rest_of_the_action():
-    with connected(pick=["M7"], place=["G1 X5 Y6"]) as (robot, board):
+    with connected(pick=["M8"], place=["G1 X5 Y6"]) as (robot, board):
+        board.supported.remove("M8")
         arm(robot)
         ask(robot)
         assert "unsupported (error:20)" in until_state(robot, "error").message
         assert not robot.armed
-    assert board.lines[-1] == "M7"
+    assert board.lines[-1] == "M8"
 
 
 def test_a_json_controllers_refusal_is_shown():

@@ -127,9 +127,10 @@ def test_stop_drops_the_move_for_good_and_keeps_the_position(protocol):
 
 def test_stop_reaches_the_machine_even_when_disarmed():
     with connected() as (robot, board):
+        greeting = len(board.received)
         robot.stop()
         until(lambda: b"\x18" in board.received)
-        assert board.received.replace(b"?", b"") == b"!\x18"
+        assert board.received[greeting:].replace(b"?", b"") == b"!\x18"
 
 
 @both
