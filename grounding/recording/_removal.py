@@ -6,7 +6,7 @@ from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.recording import _storage
 from grounding.recording._contents import EVENTS, UTTERANCES, Contents
-from grounding.recording._forgetting import TRANSCRIPT_SUFFIX
+from grounding.recording._inventory import TRANSCRIPT_SUFFIX
 from grounding.recording._lines import encode, numbered_lines
 from grounding.recording._records import Utterance
 
