@@ -1,5 +1,6 @@
 """`grounding calibrate`: what is known about a fixed camera, kept in a set-up file."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -101,6 +102,7 @@ def calibrate(
         parts["white"] = white_reference(rgb, patch)
     fit = calibrate_table(rgb, point or (), marker or (), dictionary) if point or marker else None
     if fit:
+        fit.refuse_to_replace(before)
         parts |= {"table_transform": fit.transform, "table_error_mm": fit.error_mm}
 
     setup = replace(before, **parts)
@@ -109,6 +111,8 @@ def calibrate(
         save_picture(draw, sensors.draw(rgb, sensors.perceive(rgb, setup), setup=setup))
     result = {"setup": str(out), **setup.to_dict(), "empty_table": setup.empty_table is not None}
     lines = [f"Wrote {out}:", *_summary(setup), *([fit.summary] if fit else [])]
+    if fit and (warning := fit.warning()):
+        logging.getLogger("grounding").warning("warning: %s", warning)
     _report({**result, "fit": fit and fit.to_dict()}, lines, as_json)
 
 

@@ -1,6 +1,8 @@
 """Stepping through a recording, and mending its texts and targets."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from grounding._errors import InputError
 from grounding.live._refusals import NotNow
 from grounding.live._sight import Sight
 from grounding.recording import Forgotten, Recording, Utterance
+from grounding.recording._writer import Writer
 from sensors import InputError as SensorsError
 from sensors import Scene, Setup
 
@@ -57,26 +60,36 @@ class Review:
             self._position = min(max(self._position + by, 0), len(self._steps) - 1)
             self._show()
 
+    def present(self) -> tuple[dict[str, Any], Sight | None, list[Utterance]]:
+        """The step, its sight, and its utterance after the requests that it narrows."""
+        with self._changed:
+            thread = [said] if (said := self.utterance) else []
+            by_id = {each.id: each for each in self.recording.utterances if each.id}
+            while thread and (request := by_id.pop(thread[0].reply_to or "", None)):
+                thread.insert(0, request)
+            return self.to_dict(), self._sight, thread
+
     def amend(self, position: int, changes: dict[str, Any]) -> None:
         """Change the utterance at this step, or add one if there is none."""
-        with self._changed:
-            if position != self._position:
-                raise NotNow("another page has moved to a different step; look again, then edit")
-            with self.recording.writer() as writer:  # it reads what others have written since
-                if self._list_steps() != self._steps:
-                    self._reload()
-                    raise NotNow("the recording has changed on disk; look again, then edit")
-                scene_id, index = self._steps[position]
-                if index is not None:
-                    writer.amend(index, **changes)
-                elif changes.get("text"):
-                    writer.add_utterance(scene_id, **changes)
-                    self._steps = self._list_steps()
-                    self._position = self._steps.index(
-                        (scene_id, len(self.recording.utterances) - 1)
-                    )
-                else:
-                    raise NotNow("type what was said of this scene first")
+        with self._editing(position) as writer:
+            scene_id, index = self._steps[position]
+            if index is not None:
+                writer.amend(index, **changes)
+            elif changes.get("text"):
+                writer.add_utterance(scene_id, **changes)
+                self._steps = self._list_steps()
+                self._position = self._steps.index((scene_id, len(self.recording.utterances) - 1))
+            else:
+                raise NotNow("type what was said of this scene first")
+
+    def delete(self, position: int) -> None:
+        """Remove the utterance at this step. Its scene stays."""
+        with self._editing(position) as writer:
+            index = self._steps[position][1]
+            if index is None:
+                raise NotNow("nothing was said at this step")
+            writer.remove_utterance(index)
+            self._reload()
 
     def forget(self, speaker: str) -> Forgotten:
         with self._changed, self.recording.writer() as writer:
@@ -104,6 +117,17 @@ class Review:
 
     def close(self) -> None:
         """Nothing is held open: each edit takes the recording's lock and gives it back."""
+
+    @contextmanager
+    def _editing(self, position: int) -> Iterator[Writer]:
+        with self._changed:
+            if position != self._position:
+                raise NotNow("another page has moved to a different step; look again, then edit")
+            with self.recording.writer() as writer:  # it reads what others have written since
+                if self._list_steps() != self._steps:
+                    self._reload()
+                    raise NotNow("the recording has changed on disk; look again, then edit")
+                yield writer
 
     def _reload(self) -> None:
         self._steps = self._list_steps()

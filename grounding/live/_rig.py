@@ -10,14 +10,23 @@ from grounding.live._journal import Journal
 from grounding.live._readings import Readings
 from grounding.live._refusals import NotNow, NotStored
 from grounding.live._requests import Pointer
-from grounding.live._rig_requests import Calibration, Measure, SetupChange
+from grounding.live._rig_requests import (
+    Calibration,
+    ClickedPoint,
+    ClickedPoints,
+    Measure,
+    SetupChange,
+)
 from grounding.live._sight import Eye, Sight, point_on
+from grounding.live._starting_setup import last_points, starting_setup
 from grounding.live._table import SimulatedTable
 from grounding.reference import Resolution
 from grounding.robot import Robot, TableFit, fit_table
+from grounding.robot._calibration import TOLERANCE_MM
 from sensors import Scene, Setup
 
 _TICK_S = 0.1  # between looks at the devices' states
+_CAPTURE_S = 5.0  # how long a capture waits for a new picture
 
 
 @dataclass(frozen=True)
@@ -53,14 +62,21 @@ class Rig:
         journal: Journal,
     ) -> None:
         self.eye, self.readings, self.robot, self.table = eye, readings, robot, table
+        self.clicked = last_points(journal.recording)
         self._journal = journal
         self._states: dict[str, str] = {}
         self._asked_by: dict[int, str] = {}  # the utterance of each action that is not yet logged
         self._logging = threading.Lock()
         self._setting_up = threading.Lock()
         self._closing = threading.Event()
+        self._record_another_start()
         self._thread = threading.Thread(target=self._keep_watch, name="rig", daemon=True)
         self._thread.start()
+
+    @property
+    def tolerance_mm(self) -> float:
+        """The largest error of a calibration that is still good."""
+        return TOLERANCE_MM if self.robot is None else self.robot.settings.max_error_mm
 
     def measured(self, sight: Sight) -> Sight:
         """The sight with the sensor values that its objects have been given."""
@@ -95,32 +111,58 @@ class Rig:
                 size = self._size(setup) if change.workspace else setup.size
                 setup = replace(setup, size=size, workspace=change.workspace)  # type: ignore[arg-type]
             if "empty_table" in change.model_fields_set:
-                picture = self._picture().rgb if change.empty_table else None
+                picture = self._capture().rgb if change.empty_table else None
                 setup = replace(setup, size=self._size(setup), empty_table=picture)
             self._use(setup)
+            if change.clear:
+                self.clicked = ClickedPoints(points=[])
+
+    def keep_points(self, clicked: ClickedPoints) -> None:
+        self.clicked = clicked
 
     def calibrate(self, points: Calibration) -> TableFit:
         fit = fit_table(points.pixels, points.millimetres)
         with self._setting_up:
             setup = self.eye.setup
+            fit.refuse_to_replace(setup, self.tolerance_mm)
             table = {"table_transform": fit.transform, "table_error_mm": fit.error_mm}
             self._use(replace(setup, size=self._size(setup), **table))  # type: ignore[arg-type]
+            pairs = zip(points.pixels, points.millimetres, strict=True)
+            self.clicked = ClickedPoints(points=[ClickedPoint(pixel=at, mm=mm) for at, mm in pairs])
+            with suppress(NotStored):  # the calibration itself is stored, and in use
+                self._journal.event("calibration", **self.clicked.model_dump())
         return fit
 
     def act(self, resolution: Resolution, sight: Sight, utterance: str) -> dict[str, Any] | None:
         """Offer an answer to the robot, which decides by its own rules whether to move."""
         if self.robot is None:
             return None
+        source_ok = self.eye.to_dict()["state"] == "ok"
         with self._logging:
-            action = self.robot.act(resolution, sight.frame, sight.setup)
+            action = self.robot.act(resolution, sight.frame, sight.setup, source_ok=source_ok)
             self._asked_by[action.id] = utterance
         return action.to_dict()
 
-    def command(self, name: str) -> None:
+    def command(self, name: str) -> dict[str, Any]:
         if self.robot is None:
             raise NotNow("there is no robot; start the session with --robot PORT")
         robot = self.robot
-        {"arm": robot.arm, "disarm": robot.disarm, "recover": robot.recover}[name]()
+        commands = {
+            "arm": robot.arm,
+            "disarm": robot.disarm,
+            "recover": robot.recover,
+            "home": robot.home,
+            "confirm_origin": robot.confirm_origin,
+        }
+        commands[name]()
+        warning = self.robot_warning()
+        return {"warning": warning} if warning else {}
+
+    def robot_warning(self) -> str | None:
+        """Why an armed robot will not move, if its set-up is the reason."""
+        if self.robot is None or not self.robot.armed:
+            return None
+        return self.robot.calibration_warning(self.eye.setup)
 
     def stop(self) -> None:
         if self.robot is not None:
@@ -132,11 +174,30 @@ class Rig:
         self._thread.join()
         self._log_changes()
 
+    def _record_another_start(self) -> None:
+        """The set-up given to a continued recording is its newest, even if nothing is said."""
+        before = starting_setup(None, None, self._journal.recording)
+        if before and before.fingerprint != self.eye.setup.fingerprint:
+            with suppress(NotNow):  # it cannot be blanked yet, which the page says
+                self._journal.setup(self.eye.setup)
+
     def _picture(self) -> Sight:
         sight = self.eye.fresh()
         if sight is None:
             raise NotNow(f"there is no picture yet. {self.eye.to_dict()['message']}")
         return sight
+
+    def _capture(self) -> Sight:
+        """The table as it is now. A source that has failed still holds its last picture."""
+        sight, source = self._picture(), self.eye.to_dict()
+        if source["kind"] not in ("camera", "stream"):
+            return sight
+        if source["state"] != "ok":
+            raise NotNow(f"the picture is not live, so nothing was captured. {source['message']}")
+        newer = self.eye.look(sight.index, _CAPTURE_S)
+        if newer is None or newer.frame is sight.frame:
+            raise NotNow("the picture is not live, so nothing was captured")
+        return newer
 
     def _size(self, setup: Setup) -> tuple[int, int]:
         rgb = self._picture().rgb
@@ -148,13 +209,17 @@ class Rig:
         return size
 
     def _use(self, setup: Setup) -> None:
+        self._journal.setup(setup)
         if self.robot is not None:
             self.robot.disarm()  # dry runs vouch only for the set-up that they used
         self.eye.setup = setup
-        self.eye.fresh()
+        if (sight := self.eye.fresh()) and sight.frame is None and not sight.given:
+            self.readings.forget()  # a recorded scene is not tracked, so its objects are renumbered
 
     def _keep_watch(self) -> None:
         while not self._closing.wait(_TICK_S):
+            if (sight := self.eye.look(timeout=0)) and sight.frame:
+                self.readings.keep_up(sight.scene, sight.frame.time)
             self.readings.follow()
             self._log_changes()
 

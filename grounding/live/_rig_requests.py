@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from grounding.live._requests import Body, Coordinate, Point, Pointer, Text
+from grounding.live._requests import Body, Coordinate, OptionalName, Point, Pointer, Text
 
 
 class Measure(Body):
@@ -25,6 +25,17 @@ class Calibration(Body):
     millimetres: Annotated[list[Point], Field(max_length=200)]
 
 
+class ClickedPoint(Body):
+    pixel: Point
+    mm: tuple[Coordinate | None, Coordinate | None] = (None, None)  # None until it is typed
+
+
+class ClickedPoints(Body):
+    """The calibration's form, as far as it is filled in."""
+
+    points: Annotated[list[ClickedPoint], Field(max_length=200)]
+
+
 class Edit(Body):
     """Only the keys that are given change."""
 
@@ -32,7 +43,13 @@ class Edit(Body):
     text: Text | None = None
     target: Pointer | None = None
     landmark: Pointer | None = None
+    speaker: OptionalName = None
+    condition: OptionalName = None
+
+
+class Deletion(Body):
+    position: int
 
 
 class RobotCommand(Body):
-    command: Literal["arm", "disarm", "recover"]
+    command: Literal["arm", "disarm", "recover", "home", "confirm_origin"]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -12,9 +12,16 @@ from numpy.typing import ArrayLike
 from grounding._errors import InputError
 from grounding.robot._markers import find_markers
 
+if TYPE_CHECKING:
+    from sensors import Setup
+
 # Points are too nearly in a line below this. The corners of a 10:1 rectangle score 0.05.
 _LEAST_SPREAD = 0.03
 _SOUND_COUNT = 8  # points; with fewer, the estimated error can be out by a factor of two or more
+TOLERANCE_MM = 10.0  # a calibration worse than this would miss a block
+# One point is an outlier if leaving it out cuts the error by this factor. Noise alone does so
+# now and then, so the point must also lie twice the tolerance from where the others put it.
+_OUTLIER_RATIO = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +56,24 @@ class TableFit:
             text += f" Markers not seen, and left out: {_listed(self.unseen_markers)}."
         return text
 
+    def warning(self, tolerance_mm: float = TOLERANCE_MM) -> str | None:
+        """Why the fit is not to be trusted, naming the point that is most likely wrong."""
+        if self.error_mm is None:
+            return None
+        suspect = _suspect(self.pixels, self.millimetres)
+        if suspect and suspect.stands_out(self.error_mm, tolerance_mm):
+            return f"The points disagree by {self.error_mm:.1f} mm. {suspect.advice}."
+        if self.error_mm > tolerance_mm:
+            advice = f"{suspect.advice}, and then the others" if suspect else "Check each of them"
+            return f"The points disagree by {self.error_mm:.1f} mm. {advice}."
+        return None
+
+    def refuse_to_replace(self, setup: "Setup", tolerance_mm: float = TOLERANCE_MM) -> None:
+        """Raise `InputError` if this fit is doubtful and the set-up holds a good one."""
+        is_good = setup.table_transform is not None and (setup.table_error_mm or 0) <= tolerance_mm
+        if is_good and (warning := self.warning(tolerance_mm)):
+            raise InputError(f"{warning} The calibration from before is kept.")
+
     def to_dict(self) -> dict[str, Any]:
         points = zip(self.pixels, self.millimetres, self.residuals_mm, strict=True)
         return {
@@ -60,7 +85,33 @@ class TableFit:
             ],
             "unseen_markers": list(self.unseen_markers),
             "summary": self.summary,
+            "warning": self.warning(),
         }
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    """The point without which the others agree best."""
+
+    index: int
+    given: np.ndarray  # mm
+    expected: np.ndarray  # mm, according to the others
+    error_without_mm: float | None  # None if only four are left
+
+    def stands_out(self, error_mm: float, tolerance_mm: float) -> bool:
+        return (
+            self.error_without_mm is not None
+            and error_mm > _OUTLIER_RATIO * self.error_without_mm
+            and math.dist(self.given, self.expected) > 2 * tolerance_mm
+        )
+
+    @property
+    def advice(self) -> str:
+        (x, y), (near_x, near_y) = self.given, self.expected.round() + 0.0
+        return (
+            f"Check point {self.index + 1}, given as ({x:g}, {y:g}) mm, "
+            f"which the others put near ({near_x:g}, {near_y:g})"
+        )
 
 
 def to_table(transform: np.ndarray, pixels: ArrayLike) -> np.ndarray:
@@ -80,20 +131,68 @@ def fit_table(pixels: ArrayLike, millimetres: ArrayLike) -> TableFit:
     if len(seen) != len(true):
         raise InputError(f"{len(seen)} pixels were given, but {len(true)} table positions")
     for points, where in (seen, "in the picture"), (true, "on the table"):
-        if len(np.unique(points, axis=0)) < len(points):
-            raise InputError(f"two calibration points are at the same place {where}")
+        for later, point in enumerate(points):
+            if (same := np.flatnonzero((points[:later] == point).all(axis=1))).size:
+                raise InputError(
+                    f"points {same[0] + 1} and {later + 1} are at the same place {where}"
+                )
         if _spread(points) < _LEAST_SPREAD:
+            # One far-off number has the same effect as a line.
             raise InputError(
-                f"the calibration points lie too nearly in a line {where}; "
-                "use the four corners of the area, and more points between them"
+                f"the calibration points lie too nearly in a line {where}; use the four corners "
+                f"of the area, and more points between them.{_advice(seen, true)}"
             )
+    fit = _least_squares(seen, true)
+    if fit is None:
+        raise InputError(
+            "no view of a flat table fits these points; are two of them swapped?"
+            + _advice(seen, true)
+        )
+    return fit
+
+
+def _advice(seen: np.ndarray, true: np.ndarray) -> str:
+    suspect = _suspect(seen, true) if _spread(seen) >= _LEAST_SPREAD else None
+    return f" {suspect.advice}." if suspect else ""
+
+
+def _least_squares(seen: np.ndarray, true: np.ndarray) -> TableFit | None:
     transform, _ = cv2.findHomography(seen, true)
     # A real table lies wholly on one side of its horizon.
     if transform is None or np.ptp(np.sign(_homogeneous(seen) @ transform[2])) > 0:
-        raise InputError("no view of a flat table fits these points; are two of them swapped?")
+        return None
     residuals = np.linalg.norm(to_table(transform, seen) - true, axis=1)
     error = math.sqrt((residuals**2).sum() / (len(seen) - 4)) if len(seen) > 4 else None
     return TableFit(transform, error, seen, true, residuals)
+
+
+def _suspect(seen: np.ndarray, true: np.ndarray) -> _Suspect | None:
+    """Leave each point out in turn. The largest residual would mislead: a fit bends to a corner."""
+    if len(seen) <= 4:
+        return None
+    ranked = []
+    for index in range(len(seen)):
+        pixels, places = np.delete(seen, index, axis=0), np.delete(true, index, axis=0)
+        is_pinned = min(_spread(pixels), _spread(places)) >= _LEAST_SPREAD
+        fit = _least_squares(pixels, places) if is_pinned else None
+        if fit is not None and fit.error_mm is not None:
+            misfit, expected = fit.error_mm, to_table(fit.transform, seen[[index]])[0]
+        else:  # any four points fit a homography, so ask which are nearest to a view from above
+            misfit, expected = _from_above(pixels, places, seen[index])
+        ranked.append((misfit, _Suspect(index, true[index], expected, fit and fit.error_mm)))
+    return min(ranked, key=lambda each: each[0])[1]
+
+
+def _from_above(seen: np.ndarray, true: np.ndarray, pixel: np.ndarray) -> tuple[float, np.ndarray]:
+    """The misfit of the best similarity, of either handedness, and where it puts the pixel."""
+    places, fits = true @ (1, 1j), []
+    for axes in (1, 1j), (1, -1j):
+        rows = np.column_stack([seen @ axes, np.ones(len(seen))])
+        (scale, shift), *_ = np.linalg.lstsq(rows, places, rcond=None)
+        place = scale * (pixel @ axes) + shift
+        misfit = float(np.linalg.norm(rows @ (scale, shift) - places))
+        fits.append((misfit, np.array([place.real, place.imag])))
+    return min(fits, key=lambda each: each[0])
 
 
 def calibrate_table(
@@ -120,6 +219,12 @@ def calibrate_table(
             pairs.append((centres[0], place))
         else:
             unseen.append(int(id_))
+    # A few markers read the same in a mirror, so it is the larger count that tells.
+    if unseen and _count_mirrored(rgb, dictionary) > len(found):
+        raise InputError(
+            "the picture is mirrored, which would also swap left and right in requests. "
+            "Turn off the mirror or flip setting of the camera or its app, and calibrate again"
+        )
     if unseen and len(pairs) < 4:
         raise InputError(
             f"markers not seen: {_listed(unseen)}; seen in dictionary {dictionary}: "
@@ -127,6 +232,10 @@ def calibrate_table(
         )
     fit = fit_table([pixel for pixel, _ in pairs], [place for _, place in pairs])
     return replace(fit, unseen_markers=tuple(unseen))
+
+
+def _count_mirrored(rgb: np.ndarray, dictionary: str) -> int:
+    return len(find_markers(cv2.flip(rgb, 1), dictionary))
 
 
 def _parse(text: str, count: int, complaint: str) -> tuple[list[float], list[float]]:

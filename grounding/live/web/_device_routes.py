@@ -7,14 +7,20 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from grounding.live._rig import Rig
-from grounding.live._rig_requests import Calibration, Measure, RobotCommand, SetupChange
+from grounding.live._rig_requests import (
+    Calibration,
+    ClickedPoints,
+    Measure,
+    RobotCommand,
+    SetupChange,
+)
 from grounding.live.web._endpoints import post, reply
 
 
 def device_routes(rig: Rig) -> list[Route]:
     def calibrate(points: Calibration) -> dict[str, Any]:
         fit = rig.calibrate(points)
-        return fit.to_dict() | {"summary": fit.summary}
+        return fit.to_dict() | {"warning": fit.warning(rig.tolerance_mm)}
 
     async def stop(_: Request) -> Response:
         rig.stop()  # here and now, not in a thread, for which it might have to queue
@@ -24,6 +30,7 @@ def device_routes(rig: Rig) -> list[Route]:
         post("readings", rig.measure, Measure),
         post("setup", rig.change_setup, SetupChange),
         post("calibration", calibrate, Calibration),
+        post("calibration/points", rig.keep_points, ClickedPoints),
         post("robot", lambda order: rig.command(order.command), RobotCommand),
         Route("/api/stop", stop, methods=["POST"]),
     ]
@@ -36,7 +43,10 @@ def rig_state(rig: Rig) -> dict[str, Any]:
     setup = sight.setup if sight else rig.eye.setup
     return {
         "source": rig.eye.to_dict(),
-        "sensor": sensor and sensor.to_dict() | {"held": rig.readings.held},
-        "robot": rig.robot and rig.robot.to_dict(),
+        "sensor": sensor and sensor.to_dict() | rig.readings.to_dict(),
+        "robot": rig.robot
+        and rig.robot.to_dict()
+        | {"homes": rig.robot.settings.home, "warning": rig.robot_warning()},
+        "calibration": rig.clicked.model_dump() | {"tolerance_mm": rig.tolerance_mm},
         "setup": setup.to_dict() | {"empty_table": setup.empty_table is not None},
     }

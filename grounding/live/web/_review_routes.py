@@ -11,9 +11,12 @@ from grounding._errors import InputError
 from grounding.live._refusals import NotNow
 from grounding.live._review import Review
 from grounding.live._rig import locate
-from grounding.live._rig_requests import Edit
+from grounding.live._rig_requests import Deletion, Edit
 from grounding.live._session import Session
 from grounding.live.web._endpoints import get, post
+from grounding.recording import Utterance
+from grounding.reference import Resolution
+from sensors import Scene
 
 
 def review_routes(session: Session) -> list[Route]:
@@ -30,24 +33,32 @@ def review_routes(session: Session) -> list[Route]:
 
     def edit(asked: Edit) -> dict[str, Any]:
         reviewed, sight = review(), session.rig.sight()
-        changes: dict[str, Any] = {"text": asked.text} if "text" in asked.model_fields_set else {}
+        changes = asked.model_dump(include={"text", "speaker", "condition"}, exclude_unset=True)
         for name in asked.model_fields_set & {"target", "landmark"}:
             changes[name] = locate(getattr(asked, name), sight.scene, given=sight.given).stored
         reviewed.amend(asked.position, changes)
         return _step(session, reviewed)
 
+    def delete(asked: Deletion) -> dict[str, Any]:
+        review().delete(asked.position)
+        session.rig.readings.forget()
+        return _step(session, review())
+
     return [
         get("review", lambda: _step(session, review())),
         get("review/sound", sound),
         post("review", edit, Edit),
+        post("review/delete", delete, Deletion),
     ]
 
 
 def _step(session: Session, review: Review) -> dict[str, Any]:
     """The utterance at the present step, with the objects that it names and the answer to it."""
-    step, said, sight = review.to_dict(), review.utterance, review.fresh()
-    if said is None or sight is None:
+    step, sight, thread = review.present()
+    step["frame"] = sight and sight.index  # the picture whose objects the ids below name
+    if not thread or sight is None:
         return step | {"utterance": None}
+    *requests, said = thread
 
     def id_of(name: str) -> str | None:
         index = getattr(said, name) and getattr(said, name).index_in(sight.scene)
@@ -56,6 +67,20 @@ def _step(session: Session, review: Review) -> dict[str, Any]:
     answer = None
     if said.text:
         with suppress(InputError):  # a text that is refused can still be mended
-            answer = session.try_out(sight.scene, said.text).to_dict(explain=True)
-    named = {name: id_of(name) for name in ("target", "landmark")}
-    return step | {"utterance": said.to_dict(), "answer": answer, **named}
+            answer = _answer(session, review, sight.scene, thread).to_dict(explain=True)
+    return step | {
+        "utterance": said.to_dict(),
+        "narrows": [each.text for each in requests],
+        "answer": answer,
+        **{name: id_of(name) for name in ("target", "landmark")},
+    }
+
+
+def _answer(session: Session, review: Review, scene: Scene, thread: list[Utterance]) -> Resolution:
+    """A reply chooses among what its request left open."""
+    first, *replies = (each.text for each in thread if each.text)
+    answer = session.try_out(scene, first)
+    for reply in replies:
+        lexicon, listener = session.knowledge.lexicon, review.recording.listener
+        answer = lexicon.resolve(scene, reply, listener=listener, narrowing=answer)
+    return answer

@@ -8,7 +8,7 @@ import numpy as np
 from grounding import Recording
 from grounding.live import replay_as_run
 from tests.grounding.live.serving import get, post, serving
-from tests.grounding.live.tables import MIDDLE, at
+from tests.grounding.live.tables import LEFT, MIDDLE, at, picks
 
 
 def test_a_target_clicked_on_a_hollow_shape_is_stored_as_a_point_on_it(tmp_path):
@@ -56,3 +56,20 @@ def test_editing_a_live_recording_leaves_its_replay_as_it_ran(twins, tmp_path):
     (again,) = replay_as_run(recording)
     assert recording.utterances[0].text == "the blue one"
     assert again.resolution.to_dict()["ranking"] == answer["ranking"]
+
+
+def test_a_reply_is_answered_within_its_request_and_can_be_mended_or_deleted(twins, tmp_path):
+    with Recording.create(tmp_path).writer() as writer:
+        scene = writer.add_scene(twins / "0.png")
+        request = writer.add_utterance(scene, "the red cube")
+        writer.add_utterance(scene, "the top one", reply_to=request.id, condition="a")
+    with serving(tmp_path) as client:
+        post(client, "step")
+        step = post(client, "review", position=1, speaker="p7", condition="")
+        assert step["narrows"] == ["the red cube"]
+        assert picks(step["answer"], LEFT)  # the blue sphere is higher, but was not asked for
+        mended = Recording.open(tmp_path).utterances[1]
+        assert (mended.speaker, mended.condition) == ("p7", None)
+        assert client.post("/api/review/delete", json={"position": 0}).status_code == 409
+        assert post(client, "review/delete", position=1)["steps"] == 1
+    assert [said.text for said in Recording.open(tmp_path).utterances] == ["the red cube"]

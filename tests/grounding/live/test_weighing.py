@@ -1,9 +1,13 @@
 """Serial readings become a sensor group."""
 
+from types import SimpleNamespace
+
 import numpy as np
 
 from grounding import Recording, learn
 from grounding.live import replay_as_run
+from grounding.live._readings import Readings
+from sensors import Scene, SceneObject
 from tests.fakes.ports import FakeScale
 from tests.fakes.waiting import until
 from tests.grounding.live.serving import get, post, serving
@@ -76,3 +80,55 @@ def test_the_simulator_has_a_scale_and_new_scenes():
     assert {tuple(each["box"]) for each in first}.isdisjoint(tuple(each["box"]) for each in second)
     assert sorted(each["extra"]["weight"][0] > 100 for each in second) == [False] * 3 + [True] * 2
     assert suggestion["object"] in [each["id"] for each in second]
+
+
+def test_an_empty_pan_gives_no_weight_and_undo_takes_a_lessons_weight_back(twins):
+    with FakeScale() as scale, serving(twins, sensor=scale.port) as client:
+        for grams in 0, 0.2, -0.3:
+            put_on(scale, client, grams)
+            assert post(client, "readings", target=at(LEFT))["extra"] == {}
+        asked = post(client, "utterances", text="the light one")
+        post(client, "corrections", utterance=asked["id"], target=at(RIGHT))
+        assert weight_at(client, LEFT) is weight_at(client, RIGHT) is None
+
+        for grams in 80, 90:
+            put_on(scale, client, grams)
+            post(client, "utterances", text="a heavy one", target=at(MIDDLE))
+        post(client, "undo")
+        assert weight_at(client, MIDDLE) == [80]
+        post(client, "undo")
+        assert weight_at(client, MIDDLE) is None
+
+
+def view(*ids):
+    return Scene(tuple(SceneObject(id=each) for each in ids))
+
+
+def scale_that_says(**reading):
+    return Readings(SimpleNamespace(reading=lambda: reading))
+
+
+def test_weighing_goes_on_after_a_held_object_has_left_the_view():
+    readings = scale_that_says(weight=(50.0,))
+    readings.measure("1", hold=True)
+    readings.keep_up(view("1", "2"), 0)
+    readings.keep_up(view("2"), 2)  # behind a hand
+    assert readings.to_dict() == {"held": "1", "lost": []}
+    readings.keep_up(view("2"), 4)
+    assert readings.to_dict() == {"held": None, "lost": ["1"]}
+    assert readings.due("2") == {"weight": (50.0,)}
+
+
+def test_weights_that_go_with_a_gap_in_the_stream_are_listed_until_the_next_weighing():
+    readings = scale_that_says(weight=(50.0,))
+    for each in "12":
+        readings.measure(each)
+    readings.keep_up(view("1", "2"), 0)
+    readings.keep_up(view("3", "4"), 5)
+    assert readings.to_dict()["lost"] == ["1", "2"]
+    readings.measure("3")
+    assert readings.to_dict()["lost"] == []
+
+
+def test_zero_is_a_true_value_of_a_sensor_that_is_no_scale():
+    assert scale_that_says(magnetism=(0.0,)).measure("1") == {"magnetism": (0.0,)}

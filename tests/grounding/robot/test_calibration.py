@@ -106,3 +106,47 @@ def test_markers_that_are_missing_or_doubled_are_named(photo):
 def test_the_sheet_can_be_a_pdf(tmp_path):
     marker_sheet(tmp_path / "markers.pdf")
     assert (tmp_path / "markers.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("count", [5, 6, 9])
+@pytest.mark.parametrize("wrong", range(5))
+def test_a_point_with_a_digit_too_many_is_named_by_its_number(count, wrong):
+    places = [(20, 20), (280, 30), (290, 190), (10, 180), (110, 70), (220, 120), *GRID[5:8]][:count]
+    typed = np.array(places, float)
+    typed[wrong, 0] = 10 * typed[wrong, 0] + 100
+    try:
+        warning = fit_table(photographed(places), typed).warning()
+    except InputError as error:
+        warning = str(error)
+    assert f"Check point {wrong + 1}," in warning
+
+
+def test_a_slip_that_the_fit_absorbs_is_named_with_its_true_place():
+    fit = fit_table(photographed(GRID), [*GRID[:2], (330, 200), *GRID[3:]])
+    assert fit.error_mm < 10
+    assert "point 3, given as (330, 200) mm, which the others put near (300, 200)" in fit.warning()
+
+
+def test_careless_clicks_alone_give_no_warning():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        assert fit_table(photographed(GRID) + rng.normal(0, 2, (9, 2)), GRID).warning() is None
+
+
+def test_the_command_keeps_a_good_calibration_when_a_point_is_mistyped(cli, tmp_path):
+    cv2.imwrite(str(tmp_path / "table.png"), np.full((480, 640, 3), 200, np.uint8))
+
+    def calibrate(places):
+        pairs = zip(photographed(GRID), places, strict=True)
+        points = [f"--point={px},{py}={x},{y}" for (px, py), (x, y) in pairs]
+        return cli("calibrate", tmp_path / "table.png", "-o", tmp_path / "setup.json", *points)
+
+    calibrate(GRID)
+    good = (tmp_path / "setup.json").read_bytes()
+    assert "Check point 5," in calibrate([*GRID[:4], (150, 10), *GRID[5:]]).err
+    assert (tmp_path / "setup.json").read_bytes() == good
+
+
+def test_markers_in_a_mirrored_picture_are_said_to_be_mirrored(photo):
+    with pytest.raises(InputError, match="the picture is mirrored"):
+        calibrate_table(photo[:, ::-1], markers=MARKERS)

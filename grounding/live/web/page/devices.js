@@ -1,12 +1,12 @@
 // The state of the camera, sensor, robot and recording; faults; and the robot's buttons.
 
-import { $, counted, element, number, on, rebuild, setText } from "./dom.js";
+import { $, counted, element, number, on, rebuild } from "./dom.js";
 import { post, store, watch } from "./store.js";
 
 const WELL = ["ok", "ready", "moving"];
 const PASSING = ["connecting", "ended", "stopped"];
 const SIGNS = { "": "✓", wary: "○", bad: "⚠" };
-const SOURCES = { images: "Images", recording: "Recording", simulator: "Simulator", video: "Video", stream: "Stream" };
+const SOURCES = { images: "Images", recording: "Reviewing", simulator: "Simulator", video: "Video", stream: "Stream" };
 
 const toneOf = ({ state }) => (WELL.includes(state) ? "" : PASSING.includes(state) ? "wary" : "bad");
 
@@ -28,12 +28,21 @@ function chips({ source, sensor, robot, recording, speaker, frozen }) {
     robot && (robot.armed
       ? { tone: "wary", title: robot.message, text: `▲ Robot: ARMED, ${robot.state}` }
       : chip("Robot", robot, `${robot.state}, dry run`)),
+    robot && (robot.position === "known"
+      ? { text: "✓ Position known" }
+      : { tone: "bad", title: robot.position_note, text: "⚠ Position lost" }),
     speaker && { text: `Speaker: ${speaker}` },
     frozen && { text: "Lexicon frozen" },
     recording?.problem ? { tone: "bad", text: "⚠ Cannot record" }
       : recording ? { title: recording.path, text: `● Recording: ${counted(recording.utterances, "utterance")}` }
-      : source.kind !== "recording" && { text: "○ Not recording" },
+      : { text: source.kind === "recording" ? "Edits are saved; lessons are not" : "○ Not recording" },
   ].filter(Boolean);
+}
+
+function lostReadings(ids) {
+  const names = ids.length > 5 ? counted(ids.length, "object") : ids.map((id) => `#${id}`).join(", ");
+  return `The readings of ${names} are gone, after more than three seconds out of sight. `
+    + "Click an object to measure it again.";
 }
 
 function faults({ source, sensor, robot, recording, setup }) {
@@ -41,6 +50,9 @@ function faults({ source, sensor, robot, recording, setup }) {
   return [
     ...devices.filter(([, device]) => device && toneOf(device) === "bad")
       .map(([name, device]) => `${name}: ${device.message}`),
+    robot?.position_note && robot.state !== "connecting" && `Robot: ${robot.position_note}`,
+    robot?.warning && `Robot: ${robot.warning}`,
+    sensor?.lost.length > 0 && lostReadings(sensor.lost),
     source.problem && `Nothing can be perceived: ${source.problem}`,
     recording?.problem && `Recording: ${recording.problem}`,
     recording?.blank && !setup.workspace && "Frames are to be blanked: drag a workspace under Set-up.",
@@ -48,6 +60,12 @@ function faults({ source, sensor, robot, recording, setup }) {
 }
 
 const GONE = "The session does not answer. This page goes on as soon as it is back.";
+
+// Each button has one meaning and keeps its place, so that a second click cannot undo the first.
+$("arm").before(
+  element("button", { id: "home", hidden: true }, "Home"),
+  element("button", { id: "confirm-origin" }, "Confirm origin"));
+$("arm").after(element("button", { id: "disarm" }, "Disarm"));
 
 watch("state", (state) => {
   rebuild($("devices"), state ? chips(state) : [], (all) =>
@@ -59,9 +77,10 @@ watch("state", (state) => {
   const { robot } = state;
   $("robot-controls").hidden = !robot;
   $("recover").hidden = !robot?.can_recover;
-  setText($("arm"), robot?.armed ? "Disarm" : "Arm");
+  $("home").hidden = !robot?.homes;
   // Not disabled: pressing it then says why the robot cannot be armed.
-  $("arm").ariaDisabled = String(!robot?.armed && !robot?.can_arm);
+  $("arm").ariaDisabled = String(!robot?.can_arm);
+  $("disarm").ariaDisabled = String(!robot?.armed);
 });
 
 export async function stop() {
@@ -69,5 +88,10 @@ export async function stop() {
 }
 
 on("stop", "click", stop);
-on("arm", "click", () => post("robot", { command: $("arm").textContent.toLowerCase() }));
-on("recover", "click", () => post("robot", { command: "recover" }));
+for (const command of ["arm", "disarm", "recover"]) on(command, "click", () => post("robot", { command }));
+on("home", "click", () =>
+  confirm("The machine will move to its homing switches. Is its way clear?")
+  && post("robot", { command: "home" }));
+on("confirm-origin", "click", () =>
+  confirm("Does the tool stand at its origin, in X, Y and Z? Every move will be measured from there.")
+  && post("robot", { command: "confirm_origin" }));

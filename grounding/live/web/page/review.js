@@ -1,19 +1,40 @@
 // Going from scene to scene and, in a recording, mending what was said.
 
 import { showAnswer, showGuide } from "./answer.js";
-import { $, notify, on, reporting, setText } from "./dom.js";
-import { get, post, store, toggleTool, update, watchState } from "./store.js";
+import { $, element, notify, on, quoted, reporting, setText } from "./dom.js";
+import { newestOnly, post, store, toggleTool, update, watch, watchState } from "./store.js";
 
 let shown = null; // the step of the recording that the form holds
 
+const input = (id) => element("input", { id, maxLength: 200, size: 12, autocomplete: "off" });
+$("review-text").parentElement.before(
+  element("p", { id: "review-narrows", className: "quiet", hidden: true }),
+  element("p", { id: "review-withdrawn", className: "wary badge", hidden: true },
+    "↶ Withdrawn with Undo: nothing is learned from it"));
+$("review").append(element("div", { className: "row" },
+  element("label", {}, "Speaker ", input("review-speaker")),
+  element("label", {}, "Condition ", input("review-condition")),
+  element("button", { type: "button", id: "review-delete" }, "Delete utterance")));
+
+setText($("review-save"), "Save");
+
+const FIELDS = ["text", "speaker", "condition"];
+const NEED_AN_UTTERANCE = ["target", "landmark", "clear", "speaker", "condition", "delete"];
+const field = (key) => $(`review-${key}`);
+
 export const isReviewing = () => store.state?.source.kind === "recording";
 
-export async function step(by) {
+let lastTurn = Promise.resolve();
+
+/** One change at a time, so that a step never overtakes the edit before it. */
+const inTurn = (action) => (lastTurn = lastTurn.catch(() => {}).then(action));
+
+export const step = (by) => inTurn(async () => {
   if ($("stepper").hidden) return;
-  await saveText();
+  await saveFields();
   await post("step", { by });
   if (!isReviewing()) leaveScene();
-}
+});
 
 function leaveScene() {
   update("selected", null);
@@ -22,25 +43,39 @@ function leaveScene() {
 
 function naming(role, id, stored) {
   if (!stored) return `no ${role}`;
-  return id === null ? `the ${role} is on no object` : `${role} #${id}`;
+  if (id !== null) return `${role} #${id}`;
+  const place = stored.point ? ` at (${stored.point.map(Math.round).join(", ")})` : "";
+  return `the ${role}${place} is on no object that was perceived`;
 }
 
 function show(now) {
-  const { utterance: said, answer, target, landmark, position, steps, scene } = now;
-  if (shown?.position !== position || shown.utterance?.text !== said?.text) {
-    $("review-text").value = said?.text ?? "";
+  const { utterance: said, narrows = [], position, steps, scene } = now;
+  for (const key of FIELDS) {
+    if (shown?.position !== position || shown.utterance?.[key] !== said?.[key]) {
+      field(key).value = said?.[key] ?? "";
+    }
   }
   shown = now;
   Object.assign($("step-number"), { value: position + 1, max: steps });
   setText($("step-count"), String(steps));
-  setText($("review-about"), [`scene ${scene}`, said?.speaker, said?.condition].filter(Boolean).join(" · "));
+  setText($("review-about"), `scene ${scene}`);
   setText($("review-named"), !said ? "" :
-    `${naming("target", target, said.target)}, ${naming("landmark", landmark, said.landmark)}`);
+    `${naming("target", now.target, said.target)}, ${naming("landmark", now.landmark, said.landmark)}`);
+  $("review-narrows").hidden = !narrows.length;
+  setText($("review-narrows"), `In reply to ${narrows.map((text) => (text ? quoted(text) : "a sound")).join(", then ")}:`);
+  $("review-withdrawn").hidden = !said?.withdrawn;
   $("review-text").placeholder = said ? "Type what is said." : "Nothing was said of this scene. Type to add it.";
   $("review-sound").hidden = !said?.audio;
   if (said?.audio) $("review-sound").src = `api/review/sound?position=${position}`;
-  for (const id of ["review-target", "review-landmark", "review-clear"]) $(id).disabled = !said;
-  if (answer) showAnswer({ ...answer, text: said.text, target, landmark });
+  for (const key of NEED_AN_UTTERANCE) field(key).disabled = !said;
+  mark();
+}
+
+/** Ids and swatches mean something only in the picture that the step was worked out for. */
+function mark() {
+  const { utterance: said, answer, target, landmark, frame } = shown;
+  if (frame !== store.frame?.index) update("marks", new Map());
+  else if (answer) showAnswer({ ...answer, text: said.text, target, landmark });
   else showGuide({ target, landmark });
 }
 
@@ -49,16 +84,28 @@ async function edit(changes) {
 }
 
 /** Also before anything else is done, so that typing is never lost. */
-async function saveText() {
-  const text = $("review-text").value;
-  if (!shown || !text.trim() || text === shown.utterance?.text) return;
-  await edit({ text });
-  notify("The text is saved.");
+async function saveFields() {
+  if (!shown) return;
+  const changed = FIELDS.filter((key) => field(key).value.trim() !== (shown.utterance?.[key] ?? "").trim())
+    .filter((key) => key !== "text" || field(key).value.trim());
+  if (!changed.length) return;
+  await edit(Object.fromEntries(changed.map((key) => [key, field(key).value])));
+  notify(`Saved the ${changed.join(" and the ")}.`);
 }
 
-export async function name(role, object) {
-  await saveText();
-  await edit({ [role]: { object } });
+const change = (changes) => inTurn(async () => {
+  await saveFields();
+  await edit(changes);
+});
+
+export const name = (role, object) => change({ [role]: { object } });
+
+/** A click on no outline is stored as it is: it says that perception missed the object. */
+function pointerAt(point) {
+  const context = new OffscreenCanvas(1, 1).getContext("2d");
+  const under = store.frame.objects.filter(({ outline }) =>
+    context.isPointInPath(new Path2D(`M${outline.join("L")}Z`), ...point));
+  return under.length === 1 ? { object: under[0].id } : { point };
 }
 
 watchState((state) => state.source.kind, (kind) => {
@@ -68,22 +115,42 @@ watchState((state) => state.source.kind, (kind) => {
   setText($("next"), kind === "simulator" ? "New scene" : "Next ›");
 });
 
-watchState(({ source }) => [source.position, source.steps], reporting(async () => {
+// Each step, and each change of set-up, is a new frame whose objects are numbered anew.
+const getNewest = newestOnly();
+watch("frame", reporting(follow));
+watchState((state) => state.source.kind, reporting(follow));
+
+async function follow() {
   if (!isReviewing()) return;
   leaveScene();
-  const now = await get("review");
-  if (now.position === store.state?.source.position) show(now);
-}));
+  update("marks", new Map());
+  const now = await getNewest("review");
+  if (now) show(now);
+}
 
 for (const role of ["target", "landmark"]) {
   // The tool lasts, so that one can go through a whole recording with N and a click.
-  const tool = { name: role, hint: `Click the ${role}.`, lasts: true, onObject: (id) => name(role, id) };
+  const tool = {
+    name: role,
+    hint: `Click the ${role}, even if it has no outline.`,
+    lasts: true,
+    onObject: (id) => name(role, id),
+    onPoint: (point) => change({ [role]: pointerAt(point) }),
+  };
   Object.assign($(`review-${role}`), { ariaPressed: "false" }).dataset.tool = role;
   on(`review-${role}`, "click", () => toggleTool(tool));
 }
 
-on("review", "submit", saveText);
-on("review-clear", "click", () => edit({ target: null, landmark: null }));
+on("review", "submit", () => inTurn(saveFields));
+on("review-clear", "click", () => change({ target: null, landmark: null }));
+on("review-delete", "click", async () => {
+  const { position, utterance: { text } } = shown;
+  if (!confirm(`Delete ${text ? quoted(text) : "this sound"} from the recording? This cannot be undone.`)) return;
+  const now = await inTurn(() => post("review/delete", { position }));
+  shown = null; // what was typed into the form went with the utterance
+  show(now);
+  notify("The utterance is deleted.");
+});
 on("previous", "click", () => step(-1));
 on("next", "click", () => step(1));
 on("step-number", "change", () => step((Math.round($("step-number").value) || 1) - 1 - shown.position));
