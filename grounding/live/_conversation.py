@@ -21,7 +21,7 @@ from sensors import Scene
 Kind = Literal["request", "statement"]
 Values = dict[str, tuple[float, ...]]
 
-_STEP_TYPES = ("start", "resume", "answer", "correct", "undo", "freeze", "reset")
+_STEP_TYPES = ("start", "resume", "answer", "correct", "undo", "redo", "freeze", "reset")
 
 # How many utterances back can be narrowed or corrected. Bounded, so that memory is.
 REMEMBERED_TURNS = 100
@@ -80,6 +80,7 @@ class Conversation:
         self._learned: list[Example] = []
         self._kept: list[Example] = []  # taught before a reset that kept the words
         self._lessons: list[Lesson] = []
+        self._undone: list[Lesson] = []
         self._uses: list[Lesson] = []  # the lessons and settled requests, in order
         self._turns: dict[str, tuple[Example, Resolution | None]] = {}
         self._adapted: Lexicon | None = None
@@ -88,6 +89,11 @@ class Conversation:
     def lessons(self) -> tuple[Lesson, ...]:
         """What undo can take back, oldest first."""
         return tuple(self._lessons)
+
+    @property
+    def undone(self) -> tuple[Lesson, ...]:
+        """What redo can restore, the next one last. A new lesson empties it."""
+        return tuple(self._undone)
 
     @property
     def examples(self) -> list[Example]:
@@ -122,6 +128,24 @@ class Conversation:
         """A recent utterance and its scene, if it can still be narrowed or corrected."""
         return self._turns[utterance][0] if utterance in self._turns else None
 
+    def lesson_of(self, utterance: str) -> Lesson | None:
+        """The utterance's last lesson that has not been taken back."""
+        lessons = (each for each in reversed(self._lessons) if each.step.utterance == utterance)
+        return next(lessons, None)
+
+    def outcome(self, utterance: str) -> str | None:
+        """What came of that lesson: `learned`, `frozen` or `missed`."""
+        if (lesson := self.lesson_of(utterance)) is None:
+            return None
+        return "learned" if lesson.counts else "frozen" if self.frozen else "missed"
+
+    def repeats(self, utterance: str, object_id: str) -> bool:
+        """Whether correcting the utterance to this object would teach nothing new."""
+        lesson = self.lesson_of(utterance)
+        if lesson is None or lesson.step.object != object_id:
+            return False
+        return lesson.counts or self.frozen or not lesson.example.text
+
     def answer(self, example: Example, reply_to: str | None = None) -> Resolution:
         """What the utterance refers to. It changes nothing."""
         earlier = self._turns[reply_to][1] if reply_to in self._turns else None
@@ -153,12 +177,16 @@ class Conversation:
             case "undo" if self._lessons and self._lessons[-1].step.utterance == step.utterance:
                 undone = self._lessons.pop()
                 self._uses = [use for use in self._uses if use is not undone]
+                self._undone.append(undone)
                 self._adapted = None
+            case "redo" if self._undone and self._undone[-1].step.utterance == step.utterance:
+                self._add(self._undone.pop())
             case "freeze":
                 self.frozen = step.frozen
             case "reset":
                 self._kept = self.examples if step.keep else []
                 self._lessons, self._uses, self._turns, self._adapted = [], [], {}, None
+                self._undone = []
             case "resume":
                 self._turns = {}
 
@@ -181,9 +209,13 @@ class Conversation:
         scene = with_values(said.scene, step.object, step.reading)
         example = _pointed(self._grouped(scene, said), step.object)
         missed = not scene.objects or (step.target is not None and example.target is None)
-        self._lessons.append(Lesson(step, example, bool(said.text) and not (missed or self.frozen)))
-        if example.target is not None:
-            self._uses.append(self._lessons[-1])
+        self._undone = []
+        self._add(Lesson(step, example, bool(said.text) and not (missed or self.frozen)))
+
+    def _add(self, lesson: Lesson) -> None:
+        self._lessons.append(lesson)
+        if lesson.example.target is not None:
+            self._uses.append(lesson)
         self._adapted = None
 
     def _settle(self, step: Step) -> None:

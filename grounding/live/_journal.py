@@ -1,9 +1,15 @@
-"""Writing a session down as it happens."""
+"""Writing a session down as it happens.
+
+A request is written in one order: its scene, its event, and last the utterance's line, which makes
+it count. If a write fails, the earlier ones are taken back. After a kill, an event whose line was
+never written is the last one, and the next session removes it.
+"""
 
 import hashlib
+import json
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -17,7 +23,7 @@ from grounding.lexicon import Lexicon
 from grounding.live._conversation import Step, Values
 from grounding.live._refusals import NotNow, NotStored
 from grounding.live._sight import Sight, point_on
-from grounding.recording import Recording
+from grounding.recording import Event, Recording, Utterance
 from grounding.recording._objects import scene_fields
 from sensors import Setup
 
@@ -32,7 +38,10 @@ class Journal:
         self.problem: str | None = None  # why the last write failed, if it did
         self.writer = None if recording is None else recording.writer()
         self._numbers = count(1)
-        times = [] if recording is None else [each.time for each in recording.events]
+        events = [] if recording is None else recording.events
+        if self.writer is not None and events and self._is_unfinished(events[-1]):
+            self.writer.remove_last_event()
+        times = [each.time for each in events]
         self._epoch = time.monotonic() - max(filter(None, times), default=0.0)
 
     @property
@@ -41,21 +50,28 @@ class Journal:
         return round(time.monotonic() - self._epoch, 3)
 
     def utterance(
-        self, sight: Sight, reading: Values, measured: str | None, **fields: Any
-    ) -> tuple[str, str]:
-        """Store the frame and what was said of it. Returns the scene's id and the utterance's.
+        self,
+        sight: Sight,
+        reading: Values,
+        measured: str | None,
+        answer: Callable[[], dict[str, Any]],
+        **fields: Any,
+    ) -> tuple[str, str, dict[str, Any]]:
+        """Store a frame, what was said of it and the answer. Returns both ids and the answer.
 
         `reading` is what the sensor says, and `measured` the id of the object that it is of.
+        `answer` is called once the frame is stored, so that its latency can include that.
         """
         if self.writer is None:
             number = next(self._numbers)
-            return f"s{number}", f"u{number}"
+            return f"s{number}", f"u{number}", answer()
         scene = self._scene_fields(sight, reading, measured)
-        with self._writing():
-            scene_id = self.writer.add_scene(**scene)
-            said = self.writer.add_utterance(scene_id, time=self.time, **fields)
-        assert said.id is not None
-        return scene_id, said.id
+        with self.together():
+            scene_id, id = self.writer.add_scene(**scene), self.writer.next_utterance_id()
+            answered = answer()
+            self.event("answer", utterance=id, **answered)
+            self.writer.add_utterance(scene_id, id=id, time=self.time, **fields)
+        return scene_id, id, answered
 
     def event(self, type: str, **fields: Any) -> Step:
         """Store an event, and return the step that replay will read from it."""
@@ -65,11 +81,28 @@ class Journal:
                 self.writer.add_event(type, time=self.time, **fields)
         return Step.read({"type": type, **fields})
 
-    def amend(self, utterance: str, **changes: Any) -> None:
-        """Keep the utterance's own line true, for `learn` and `evaluate`, which read no events."""
-        if self.writer is not None:
-            with self._writing():
+    def amend(self, type: str, utterance: str, changes: dict[str, Any], /, **fields: Any) -> Step:
+        """Store an event, and keep the utterance's line true for `learn`, which reads no events."""
+        if self.writer is None:
+            return self.event(type, utterance=utterance, **fields)
+        said = self._said(utterance)
+        assert said is not None
+        was = _stored(said, changes)
+        differs = was != json.loads(json.dumps(changes))
+        with self.together():
+            step = self.event(type, utterance=utterance, was=was if differs else None, **fields)
+            if differs:
                 self.writer.amend(utterance, **changes)
+        return step
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """All of the block's writes, or none."""
+        if self.writer is None:
+            yield
+        else:
+            with self._writing(), self.writer.together():
+                yield
 
     def lexicon(self, lexicon: Lexicon) -> str | None:
         """Store a lexicon under a name that only its contents decide."""
@@ -95,10 +128,23 @@ class Journal:
     def _writing(self) -> Iterator[None]:
         try:
             yield
+        except NotStored:
+            raise
         except InputError as error:
             self.problem = str(error)
             raise NotStored(f"not recorded, and so not done: {error}") from error
         self.problem = None
+
+    def _said(self, id: str | None) -> Utterance | None:
+        utterances = self.recording.utterances if self.recording else ()
+        return next((each for each in reversed(utterances) if each.id == id), None)
+
+    def _is_unfinished(self, event: Event) -> bool:
+        """Whether a kill came between this event and the utterance's line."""
+        said, was = self._said(event.utterance), (event.model_extra or {}).get("was")
+        if event.utterance is None or said is None:
+            return event.type == "answer"
+        return isinstance(was, dict) and was == _stored(said, was)
 
     def _storable(self, setup: Setup) -> Setup:
         if not self.blank or setup.empty_table is None:
@@ -138,6 +184,12 @@ def saved(stored: Lexicon | Setup) -> bytes:
         path = Path(folder) / "saved.json"
         stored.save(path)
         return path.read_bytes()
+
+
+def _stored(said: Utterance, keys: dict[str, Any]) -> dict[str, Any]:
+    """What the utterance's line holds under these keys."""
+    line = json.loads(json.dumps(said.to_dict()))
+    return {key: line.get(key) for key in keys}
 
 
 def _ends_blanked(recording: Recording) -> bool:

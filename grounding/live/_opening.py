@@ -21,7 +21,9 @@ from grounding.live._rig import Rig
 from grounding.live._session import Session
 from grounding.live._sight import Eye
 from grounding.live._starting_setup import starting_setup
+from grounding.live._study import StudySettings
 from grounding.live._table import SimulatedTable
+from grounding.live._transcript import Transcript
 from grounding.live._watcher import Watcher
 from grounding.recording import Recording
 from grounding.robot import Robot, RobotSettings
@@ -87,16 +89,17 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
         journal = records.enter_context(closing(Journal(recording, blank=options.blank)))
         if reviewed is None:
             eye.setup = starting_setup(options.setup, options.workspace, recording) or eye.setup
-        conversation = _begin(options, journal, eye.to_dict()["name"])
+        conversation, transcript = _begin(options, journal, eye.to_dict()["name"])
+        settings = _study(options, journal)
         rig = records.enter_context(closing(Rig(eye, Readings(sensor), robot, table, journal)))
         yield Session(
             conversation,
+            transcript,
             rig,
             journal,
             listener=recording.listener if recording else listener,
             transcriber=options.transcriber,
-            speaker=options.speaker,
-            condition=options.condition,
+            settings=settings,
         )
 
 
@@ -131,14 +134,15 @@ def _recording(options: Options, listener: Listener, *, simulated: bool) -> Reco
     return recording
 
 
-def _begin(options: Options, journal: Journal, source: str) -> Conversation:
+def _begin(options: Options, journal: Journal, source: str) -> tuple[Conversation, Transcript]:
     """Carry on where the recording stopped, unless the lexicon to start from is another."""
     about = {
         "source": source,
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "version": version("lux-grounding"),
     }
-    conversation = restore(journal.recording) if journal.recording else None
+    restored = restore(journal.recording) if journal.recording else None
+    conversation, transcript = restored or (None, Transcript())
     if conversation and (
         not options.lexicon or saved(options.lexicon) == saved(conversation.start)
     ):
@@ -148,8 +152,19 @@ def _begin(options: Options, journal: Journal, source: str) -> Conversation:
         name = journal.lexicon(start)
         if journal.recording and name:
             start = Lexicon.load(journal.recording.file(name))  # the very one that replay will read
-        conversation = Conversation(start, seed=options.seed)
+        conversation, transcript = Conversation(start, seed=options.seed), Transcript()
         journal.event("start", lexicon=name, seed=options.seed, **about)
     if options.frozen and not conversation.frozen:
         conversation.apply(journal.event("freeze", frozen=True))
-    return conversation
+    return conversation, transcript
+
+
+def _study(options: Options, journal: Journal) -> StudySettings:
+    """The recording's last speaker and condition, unless others are given."""
+    last = StudySettings.last_in(journal.recording)
+    journal.blank |= last.blank
+    speaker, condition = options.speaker or last.speaker, options.condition or last.condition
+    settings = StudySettings(speaker, condition, journal.blank)
+    if settings != last:
+        settings.store(journal)
+    return settings

@@ -1,6 +1,6 @@
 """Running a recorded session again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from grounding._errors import InputError
 from grounding._example import Example
 from grounding.lexicon import Lexicon
 from grounding.live._conversation import Conversation, Step, Turn
+from grounding.live._transcript import Exchange, Transcript
 from grounding.recording import Event, Recording, SceneRecord, Utterance
 from grounding.recording._objects import given_scene
 from grounding.reference import Resolution
@@ -24,6 +25,12 @@ class _Stored(Step, frozen=True):
     heard: str | None = None
     status: str | None = None
     ranking: list[dict[str, Any]] = Field(default_factory=list)
+    explanation: dict[str, Any] = Field(default_factory=dict)
+    key: str | None = None
+    latency_ms: float | None = None
+    frame_age_ms: float | None = None
+    stale: bool = False
+    kept: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,17 +72,56 @@ def replay_as_run(recording: Recording, lexicon: Lexicon | None = None) -> Itera
         yield Replayed(said, said.scene, turn.example.text, resolution, answered)
 
 
-def restore(recording: Recording) -> Conversation | None:
+def restore(recording: Recording) -> tuple[Conversation, Transcript] | None:
     """The conversation as the recording's last session left it, if it has had one."""
-    conversation = None
-    for conversation, said, event in _walk(recording, None) if is_live(recording) else ():
+    if not is_live(recording):
+        return None
+    transcript, actions = Transcript(), _first_actions(recording)
+
+    def follow(conversation: Conversation, event: _Stored) -> None:
+        nonlocal transcript
+        if event.type == "start":
+            transcript = Transcript()
+        elif event.type == "answer" and (id := event.utterance):
+            kept = transcript.exchanges[id]["lesson"]
+            transcript.update(id, lesson=kept or conversation.outcome(id))
+        transcript.follow(event, conversation)
+
+    for conversation, said, event in _walk(recording, None, follow):
         if said is not None and event is not None:
-            conversation.note(_turn(recording, said, event, None), None)
-    return conversation
+            turn = _turn(recording, said, event, None)
+            conversation.note(turn, None)
+            extra = {"action": actions.get(turn.id), "lesson": "kept" if event.kept else None}
+            transcript.add(_exchange(said, turn.example.text, event) | extra)
+    transcript.leave_picture()
+    return conversation, transcript
+
+
+def _exchange(said: Utterance, text: str, event: _Stored) -> Exchange:
+    """The answer as it was sent. Earlier releases stored no explanation."""
+    return {
+        **Resolution("none", []).to_dict(explain=True),
+        **event.explanation,
+        **event.model_dump(include={"status", "ranking", "kind", "key"}),
+        **event.model_dump(include={"latency_ms", "frame_age_ms", "stale"}),
+        **said.model_dump(include={"id", "scene", "reply_to", "speaker", "condition"}),
+        **{"text": text, "target": event.object},
+    }
+
+
+def _first_actions(recording: Recording) -> dict[str | None, dict[str, Any]]:
+    """What the robot first made of each request."""
+    return {
+        event.utterance: {key: value for key, value in fields.items() if key != "kind"}
+        for event in reversed(recording.events)
+        if event.type == "robot" and (fields := event.model_extra or {}).get("kind") == "action"
+    }
 
 
 def _walk(
-    recording: Recording, lexicon: Lexicon | None
+    recording: Recording,
+    lexicon: Lexicon | None,
+    applied: Callable[[Conversation, _Stored], None] = lambda *_: None,
 ) -> Iterator[tuple[Conversation, Utterance | None, _Stored | None]]:
     """Each utterance with its answer's event, just before that is applied; last, the end state."""
     events = [_read(recording, event) for event in recording.events]
@@ -95,11 +141,12 @@ def _walk(
         elif event.type == "answer":
             place = places.get(event.utterance or "", -1)
             if place < done:
-                continue  # its utterance was taken out by hand
+                continue  # its utterance was taken out by hand, or a kill came before it was stored
             yield from ((conversation, said, None) for said in utterances[done:place])
             yield conversation, utterances[place], event
             done = place + 1
         conversation.apply(event)
+        applied(conversation, event)
     yield from ((conversation, said, None) for said in utterances[done:])
     yield conversation, None, None
 

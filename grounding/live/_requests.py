@@ -62,6 +62,7 @@ class Circumstances(Body):
     reply_to: OptionalName = None
     speaker: OptionalName = None
     condition: OptionalName = None
+    key: OptionalName = None  # the client's own: sent again, it gets the same answer back
 
 
 class Typed(Circumstances):

@@ -2,25 +2,29 @@
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
+from uuid import uuid4
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
-from grounding.lexicon import Lexicon
-from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Turn
+from grounding.lexicon import Lexicon, asks_to_stop
+from grounding.live._conversation import Conversation, Step, Turn
+from grounding.live._corrections import Corrections
+from grounding.live._hearing import Hearing
 from grounding.live._journal import Journal
 from grounding.live._memory import release_freed_memory
-from grounding.live._refusals import NotNow
+from grounding.live._refusals import NotNow, NotStored
 from grounding.live._replay import restore
-from grounding.live._requests import Circumstances, Correction, Pointer, Reset, Study
+from grounding.live._requests import Circumstances, Correction, Reset, Study
 from grounding.live._rig import Rig, locate
 from grounding.live._sight import Sight
+from grounding.live._study import StudySettings
+from grounding.live._transcript import Exchange, Transcript
 from grounding.reference import Resolution
-from grounding.speech import Transcriber, can_hear, hear, read_audio
+from grounding.speech import Transcriber
 from sensors import Scene, SceneObject
 
 STALE_S = 1.0  # an answer from an older picture says so
@@ -36,6 +40,9 @@ class Standing:
     exchanges: tuple[dict[str, Any], ...] = ()
     lessons: int = 0
     undo: str | None = None  # the words that undo would take back
+    redo: str | None = None
+    current: str | None = None
+    question: str | None = None
     frozen: bool = False
 
 
@@ -54,24 +61,24 @@ class Session:
     def __init__(
         self,
         conversation: Conversation,
+        transcript: Transcript,
         rig: Rig,
         journal: Journal,
         *,
         listener: Listener = "beside",
         transcriber: Transcriber | None = None,
-        speaker: str | None = None,
-        condition: str | None = None,
+        settings: StudySettings,
     ) -> None:
         self.rig, self.journal = rig, journal
-        self.speaker, self.condition = speaker, condition
+        self.instance = uuid4().hex  # tells a client that revisions count anew
+        self.settings = settings
+        self.hearing = Hearing(conversation.start, transcriber, journal.recording is not None)
         self.standing = Standing()
         self.knowledge = Knowledge(0, conversation.start, ())
         self.learning = False
         self._conversation = conversation
         self._listener: Listener = listener
-        self._transcriber = transcriber
-        self._exchanges: OrderedDict[str, dict[str, Any]] = OrderedDict()
-        self._given: set[str] = set()  # the remembered utterances whose objects were given
+        self._transcript = transcript
         self._turn = threading.RLock()
         self._publish()
         self.learn()
@@ -82,114 +89,44 @@ class Session:
         """The lexicon before any lesson."""
         return self._conversation.start
 
-    @property
-    def hearing(self) -> str | None:
-        """What becomes of sound: `transcribed`, `spotted`, only `kept`, or None for nothing."""
-        if self._transcriber is not None:
-            return "transcribed"
-        if can_hear(self.start):
-            return "spotted"
-        return None if self.journal.recording is None else "kept"
-
-    def say(self, words: str | bytes, said: Circumstances) -> dict[str, Any]:
+    def say(self, words: str | bytes, said: Circumstances) -> Exchange:
         """Answer typed text or a sound file. A lesson in it is learned by the next `learn`."""
-        began = time.monotonic()
-        is_sound = isinstance(words, bytes)
-        text = words if isinstance(words, str) else self._hear(words)
-        with self._changing():
-            if said.reply_to is not None:
-                self._remembered(said.reply_to)
-            self.learn()  # before taking the frame, which would age meanwhile
-            sight = self.rig.sight()
-            pointed = locate(said.target, sight.scene, given=sight.given)
-            due = self.rig.readings.due(pointed.id)
-            kind = said.kind or ("request" if said.target is None else "statement")
-            who = {
-                "speaker": said.speaker or self.speaker,
-                "condition": said.condition or self.condition,
-            }
-            # Neither the target nor its reading is in this example: they would give it away.
-            example = Example(
-                "", sight.scene, text, speaker=who["speaker"], listener=self._listener
-            )
-            # Before anything is stored, so that a text which is refused cannot stop a replay.
-            resolution = self._conversation.answer(example, said.reply_to)
-            scene_id, id = self.journal.utterance(
-                sight,
-                due or self.rig.readings.present(),
-                pointed.id if due else None,
-                # Spotted words are numbered by one lexicon, and would mislead the next.
-                text=text if not is_sound or (self._transcriber and text) else None,
-                audio=words if is_sound else None,
-                target=pointed.stored,
-                reply_to=said.reply_to,
-                **who,
-            )
-            answer = resolution.to_dict(explain=True)
-            timing = _timing(began, sight)
-            step = self.journal.event(
-                "answer",
-                utterance=id,
-                kind=kind,
-                heard=text if is_sound else None,
-                target=pointed.stored,
-                object=pointed.id,
-                reading=due,
-                settled=_settled(resolution, said),
-                status=answer["status"],
-                ranking=answer["ranking"],
-                **timing,
-            )
-            turn = Turn(id, replace(example, scene_id=scene_id), said.reply_to)
-            self._conversation.note(turn, resolution)
-            self._conversation.apply(step)
-            self.rig.readings.attach(pointed.id, due)
-            exchange = {
-                **answer,
-                **{"id": id, "scene": scene_id, "text": text, "kind": kind},
-                **{"reply_to": said.reply_to, "target": pointed.id, **who, **timing},
-                "lesson": "kept" if is_sound and self.hearing == "kept" else self._lesson(id),
-                "action": self.rig.act(resolution, sight, id) if kind == "request" else None,
-            }
-            self._keep(exchange, sight)
-            return exchange
+        began, lexicon = time.monotonic(), self.knowledge.lexicon
+        text = words if isinstance(words, str) else self.hearing.words(words, lexicon)
+        if halts := asks_to_stop(lexicon, text):
+            self.rig.stop()
+        sound = words if isinstance(words, bytes) else None
+        try:
+            with self._changing():
+                sent = self._transcript.with_key(said.key)
+                if sent and sent["text"] != text:
+                    raise InputError(f'the key "{said.key}" was sent with other words before')
+                return sent or self._answer(text, sound, said, began, may_move=not halts)
+        except (NotNow, NotStored) as error:
+            if halts and self.rig.robot is not None:
+                cause = f"the robot was told to stop. As for the words: {error}"
+                raise type(error)(cause) from error
+            raise
 
-    def correct(self, correction: Correction) -> dict[str, Any]:
+    def correct(self, correction: Correction) -> Exchange:
         """Say which object a recent utterance meant. The robot does not move."""
-        id = correction.utterance
         with self._changing():
-            scene = self._remembered(id).scene
-            pointed = locate(self._then(correction.target, scene), scene, given=id in self._given)
-            if pointed.id is None:
-                raise NotNow("there was no object at that point")
-            due = self.rig.readings.due(pointed.id)
-            self.journal.amend(id, target=pointed.stored)
-            self._conversation.apply(
-                self.journal.event(
-                    "correct", utterance=id, target=pointed.stored, object=pointed.id, reading=due
-                )
-            )
-            self.rig.readings.attach(pointed.id, due)
-            return self._update(id, target=pointed.id, lesson=self._lesson(id))
+            return self._corrections.correct(correction)
 
     def undo(self) -> dict[str, Any]:
         """Take back the last statement or correction."""
         with self._changing():
-            if not self._conversation.lessons:
-                raise NotNow("there is nothing to undo")
-            *earlier, last = self._conversation.lessons
-            if last.counts and self._conversation.frozen:
-                raise NotNow("the lexicon is frozen; unfreeze it to undo a lesson")
-            id = last.step.utterance
-            assert id is not None
-            before = next((each for each in reversed(earlier) if each.step.utterance == id), None)
-            withdrawn = {"withdrawn": True} if last.step.kind == "statement" else {}
-            self.journal.amend(id, target=before and before.step.target, **withdrawn)
-            self._conversation.apply(self.journal.event("undo", utterance=id))
-            self._update(
-                id, target=before and before.step.object, lesson=self._lesson(id) or "undone"
-            )
-            return {"utterance": id, "text": last.example.text}
+            return self._corrections.undo()
+
+    def redo(self) -> dict[str, Any]:
+        """Restore what undo last took back."""
+        with self._changing():
+            return self._corrections.redo()
+
+    def dismiss(self) -> None:
+        """Drop the open question."""
+        with self._changing():
+            self._transcript.question = None
 
     def reset(self, wish: Reset) -> None:
         """Begin again with the next participant."""
@@ -197,20 +134,22 @@ class Session:
             keep = self._conversation.frozen if wish.keep_words is None else wish.keep_words
             if self._conversation.frozen and not keep:
                 raise NotNow("the lexicon is frozen; unfreeze it to drop the taught words")
-            self._conversation.apply(self.journal.event("reset", keep=keep))
-            self._exchanges.clear()
+            step = self.journal.event("reset", keep=keep)
+            self._conversation.apply(step)
+            self._transcript.follow(step, self._conversation)
 
     def study(self, change: Study) -> None:
-        given = change.model_fields_set
+        given = change.model_dump(exclude_unset=True)
         with self._changing():
-            if "frozen" in given and change.frozen != self._conversation.frozen:
-                self._conversation.apply(self.journal.event("freeze", frozen=change.frozen))
-            if "speaker" in given:
-                self.speaker = change.speaker
-            if "condition" in given:
-                self.condition = change.condition
-            if "blank" in given:
-                self.journal.blank = change.blank
+            frozen = given.pop("frozen", self._conversation.frozen)
+            settings, step = replace(self.settings, **given), Step()
+            with self.journal.together():
+                if settings != self.settings:
+                    settings.store(self.journal)
+                if frozen != self._conversation.frozen:
+                    step = self.journal.event("freeze", frozen=frozen)
+            self._conversation.apply(step)
+            self.settings, self.journal.blank = settings, settings.blank
 
     def forget(self, speaker: str) -> dict[str, Any]:
         """Remove a speaker from the recording, and what they taught from the lexicon."""
@@ -219,15 +158,19 @@ class Session:
             if writer is None or recording is None:
                 raise NotNow("nothing is being recorded")
             forgotten = writer.forget(speaker)
-            self._conversation = restore(recording) or self._conversation
-            self._exchanges.clear()
-            self.speaker = None if self.speaker == speaker else self.speaker
-            self._conversation.apply(self.journal.event("resume"))
+            restored = restore(recording) or (self._conversation, Transcript())
+            self._conversation, self._transcript = restored
+            if self.settings.speaker == speaker:
+                self.settings = replace(self.settings, speaker=None)
+            self._conversation.apply(Step(type="resume"))
+            with suppress(NotStored):  # the removal is done, and replay does not need this event
+                self.journal.event("resume")
             return asdict(forgotten)
 
     def step(self, by: int) -> None:
-        with self._turn:
+        with self._changing():
             self.rig.step(by)
+            self._transcript.leave_picture()
 
     def learn(self) -> Knowledge:
         """Learn the lessons that are waiting, if any."""
@@ -262,61 +205,79 @@ class Session:
             yield
             self._publish()
 
+    @property
+    def _corrections(self) -> Corrections:
+        return Corrections(self._conversation, self._transcript, self.rig, self.journal)
+
     def _publish(self) -> None:
-        lessons = self._conversation.lessons
+        lessons, undone = self._conversation.lessons, self._conversation.undone
         self.standing = Standing(
             revision=self.standing.revision + 1,
-            exchanges=tuple(self._exchanges.values()),
+            exchanges=tuple(self._transcript.exchanges.values()),
             lessons=len(self._conversation.examples),
             undo=lessons[-1].example.text if lessons else None,
+            redo=undone[-1].example.text if undone else None,
+            current=self._transcript.current,
+            question=self._transcript.question,
             frozen=self._conversation.frozen,
         )
 
-    def _hear(self, sound: bytes) -> str:
-        if self.hearing is None:
-            raise NotNow(
-                "sound needs --transcribe, a --lexicon that was learned from sound, or --record"
-            )
-        if self.hearing == "kept":
-            read_audio(sound)  # refuses what could not be learned from later
-            return ""
-        return hear(sound, self.knowledge.lexicon, transcriber=self._transcriber)
-
-    def _remembered(self, id: str) -> Example:
-        example = self._conversation.remembered(id)
-        if example is None:
-            raise InputError(
-                f'"{id}" is not among the last {REMEMBERED_TURNS} utterances of this conversation'
-            )
-        return example
-
-    def _then(self, pointer: Pointer, scene: Scene) -> Pointer:
-        """An object that the tracker has lost and found again is known by where it lies."""
-        if pointer.object is None or any(each.id == pointer.object for each in scene.objects):
-            return pointer
+    def _answer(
+        self, text: str, sound: bytes | None, said: Circumstances, began: float, *, may_move: bool
+    ) -> Exchange:
+        kind = said.kind or ("request" if said.target is None else "statement")
+        if kind == "statement" or said.target is not None:
+            self._corrections.check_teachable()
+        if said.reply_to is not None:
+            self._corrections.about_this_picture(said.reply_to)
+        self.learn()  # before taking the frame, which would age meanwhile
         sight = self.rig.sight()
-        return Pointer.model_validate(locate(pointer, sight.scene, given=sight.given).stored)
-
-    def _lesson(self, id: str) -> str | None:
-        """What came of the utterance's last lesson: `learned`, `frozen` or `missed`."""
-        for lesson in reversed(self._conversation.lessons):
-            if lesson.step.utterance == id:
-                unlearned = "frozen" if self._conversation.frozen else "missed"
-                return "learned" if lesson.counts else unlearned
-        return None
-
-    def _keep(self, exchange: dict[str, Any], sight: Sight) -> None:
-        self._exchanges[exchange["id"]] = exchange
-        if len(self._exchanges) > REMEMBERED_TURNS:
-            self._exchanges.popitem(last=False)
-        self._given &= self._exchanges.keys()
-        if sight.given:
-            self._given.add(exchange["id"])
-
-    def _update(self, id: str, **changes: Any) -> dict[str, Any]:
-        if id in self._exchanges:
-            self._exchanges[id] = self._exchanges[id] | changes
-        return self._exchanges.get(id, {})
+        pointed = locate(said.target, sight.scene, given=sight.given)
+        due = self.rig.readings.due(pointed.id)
+        who = {
+            "speaker": said.speaker or self.settings.speaker,
+            "condition": said.condition or self.settings.condition,
+        }
+        # Neither the target nor its reading is in this example: they would give it away.
+        example = Example("", sight.scene, text, speaker=who["speaker"], listener=self._listener)
+        # Before anything is stored, so that a text which is refused cannot stop a replay.
+        resolution = self._conversation.answer(example, said.reply_to)
+        answer = resolution.to_dict(explain=True)
+        mode = None if sound is None else self.hearing.mode
+        event = {
+            **{"kind": kind, "key": said.key, "heard": None if sound is None else text},
+            **{"target": pointed.stored, "object": pointed.id, "reading": due},
+            **{"settled": _settled(resolution, said), "kept": mode == "kept" or None},
+            **{"status": answer["status"], "ranking": answer["ranking"]},
+            "explanation": {key: answer[key] for key in answer if key not in ("status", "ranking")},
+        }
+        scene_id, id, stored = self.journal.utterance(
+            sight,
+            due or self.rig.readings.present(),
+            pointed.id if due else None,
+            lambda: event | _timing(began, sight),
+            # Spotted words are numbered by one lexicon, and would mislead the next.
+            text=text if sound is None or (mode == "transcribed" and text) else None,
+            audio=sound,
+            target=pointed.stored,
+            reply_to=said.reply_to,
+            **who,
+        )
+        turn = Turn(id, replace(example, scene_id=scene_id), said.reply_to)
+        self._conversation.note(turn, resolution)
+        self._conversation.apply(Step.read({"type": "answer", "utterance": id, **event}))
+        self.rig.readings.attach(pointed.id, due)
+        moves = kind == "request" and may_move
+        exchange = {
+            **answer,
+            **{"id": id, "scene": scene_id, "text": text, "kind": kind, "key": said.key},
+            **{"reply_to": said.reply_to, "target": pointed.id, **who},
+            **{key: stored[key] for key in stored if key not in event},
+            "lesson": "kept" if mode == "kept" else self._conversation.outcome(id),
+            "action": self.rig.act(resolution, sight, id) if moves else None,
+        }
+        self._transcript.add(exchange, given=sight.given)
+        return exchange
 
 
 def _settled(resolution: Resolution, said: Circumstances) -> str | None:

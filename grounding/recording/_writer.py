@@ -1,7 +1,6 @@
 """Adding to a recording."""
 
 import os
-import shutil
 import threading
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-import cv2
 import numpy as np
 
 from grounding._errors import InputError
@@ -19,6 +17,7 @@ from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Co
 from grounding.recording._forgetting import Forgotten, finish_forgetting, forget
 from grounding.recording._length import check_length
 from grounding.recording._lines import MAX_LINE_BYTES, Problem, R, build, decode, encode
+from grounding.recording._media import file_saver, frame_saver
 from grounding.recording._objects import scene_fields
 from grounding.recording._records import FORMAT, Event, Header, SceneRecord, Target, Utterance
 from grounding.recording._removal import remove_utterance
@@ -63,6 +62,7 @@ class Writer:
         self._contents = contents
         self._durable = durable
         self._turn = threading.RLock()
+        self._added: list[str] | None = None  # the files that came with lines, in `together`
         self._lock = _storage.lock(contents.folder)
         try:
             contents.read(_refuse_errors)  # another writer may have come and gone since opening
@@ -87,6 +87,34 @@ class Writer:
         with self._turn:
             self._lock.release()
 
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """If the block fails, take back the lines that it added, with their frames and sounds.
+
+        No other thread writes meanwhile. Only lines that were added are taken back, so a block
+        may amend as its last step only.
+        """
+        with self._writing() as contents:
+            paths = [contents.place(name) for name in (UTTERANCES, EVENTS, SCENES)]
+            sizes = {path: path.stat().st_size if path.exists() else 0 for path in paths}
+            outer, added = self._added, list[str]()
+            self._added = added
+            try:
+                yield
+            except Exception:
+                self._take_back(sizes, added)
+                raise
+            finally:
+                self._added = None if outer is None else outer + added
+
+    def next_utterance_id(self) -> str:
+        """An id that no utterance has, and that no event of a removed or unfinished one names."""
+        with self._writing() as contents:
+            if self._named is None:
+                self._named = {event.utterance for _, event in contents.events(lambda _: None)}
+            ids = (f"u{n}" for n in count(len(contents.utterances) + 1))
+            return next(i for i in ids if i not in contents.utterance_ids and i not in self._named)
+
     def add_scene(
         self,
         image: np.ndarray | str | os.PathLike[str] | None = None,
@@ -107,7 +135,7 @@ class Writer:
             number = len(contents.scenes) + 1
             frame = save = None
             if image is not None:
-                suffix, save = _frame_saver(image)
+                suffix, save = frame_saver(image)
                 frame = self._free_name("frames/s", number, suffix)
             id = _free_id("s", number, contents.scenes) if id is None else id
             stored = None if setup is None else _setup_name(setup)
@@ -138,9 +166,9 @@ class Writer:
             number = len(contents.utterances) + 1
             sound = save = None
             if audio is not None:
-                suffix, save = _file_saver(audio, ".wav")
+                suffix, save = file_saver(audio, ".wav")
                 sound = self._free_name("audio/u", number, suffix)
-            id = _free_id("u", number, contents.utterance_ids) if id is None else id
+            id = self.next_utterance_id() if id is None else id
             fields = {
                 **{"id": id, "scene": scene, "text": text, "audio": sound},
                 **{"target": target, "landmark": landmark, **fields},
@@ -158,6 +186,12 @@ class Writer:
                 _storage.sync_folder(contents.folder)
             self._append(EVENTS, line)
             return event
+
+    def remove_last_event(self) -> None:
+        with self._writing() as contents:
+            last = {line: b"" for line, _ in list(contents.events())[-1:]}
+            _storage.rewrite(contents.place(EVENTS), last)
+            self._count_lines()
 
     def add_file(self, name: str, save: Callable[[Path], object]) -> str:
         """Have `save` write a file of the recording, whole or not at all. Returns `name`."""
@@ -259,7 +293,25 @@ class Writer:
         self._contents.check_utterance(said)
         check_length(said.text, self._contents.header.language)
 
+    def _take_back(self, sizes: Mapping[Path, int], files: list[str]) -> None:
+        """It only shortens and deletes, which a full disk allows."""
+        grown = {p: size for p, size in sizes.items() if p.exists() and p.stat().st_size > size}
+        if not grown:
+            return
+        try:
+            with _storage.writing_to(self._contents.folder):
+                for path, size in grown.items():
+                    os.truncate(path, size)
+                for name in files:
+                    self._path(name).unlink(missing_ok=True)
+            self._contents.read(_refuse_errors)
+            self._count_lines()
+        except InputError:
+            self.close()  # what is left stays last, as after a kill
+            raise
+
     def _count_lines(self) -> None:
+        self._named: set[str | None] | None = None  # the utterances that events name, once read
         names = [SCENES, UTTERANCES, *([EVENTS] if self._path(EVENTS).exists() else [])]
         self._lines = {name: _storage.mend(self._contents.place(name)) for name in names}
 
@@ -283,6 +335,8 @@ class Writer:
             if file:
                 self._path(file).unlink()
             raise
+        if file and self._added is not None:
+            self._added.append(file)
         self._lines[name] += 1
         return self._lines[name]
 
@@ -319,24 +373,3 @@ def _free_id(prefix: str, number: int, taken: Container[str]) -> str:
 
 def _setup_name(setup: Setup) -> str:
     return f"setups/{setup.fingerprint[:16]}.json"
-
-
-def _file_saver(
-    source: bytes | str | os.PathLike[str], suffix: str
-) -> tuple[str, Callable[[Path], object]]:
-    if isinstance(source, bytes):
-        return suffix, lambda draft: draft.write_bytes(source)
-    if not Path(source).is_file():
-        raise InputError(f"{source}: no such file")
-    return Path(source).suffix.lower(), lambda draft: shutil.copyfile(source, draft)
-
-
-def _frame_saver(
-    image: np.ndarray | str | os.PathLike[str],
-) -> tuple[str, Callable[[Path], object]]:
-    if not isinstance(image, np.ndarray):
-        return _file_saver(image, ".png")
-    if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
-        raise InputError(f"a frame is H×W×3 uint8, not {image.shape} {image.dtype}")
-    _, png = cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
-    return _file_saver(png.tobytes(), ".png")

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.applications import Starlette
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
@@ -41,6 +41,12 @@ from grounding.live.web._guards import (
 from grounding.live.web._review_routes import review_routes
 
 _PAGE = Path(__file__).parent / "page"
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 _FRAME_WAIT_S = 1.0  # how long a page that asks for the next frame is kept waiting
 _STATUSES: dict[type[Exception], int] = {
     InputError: 400,
@@ -55,6 +61,20 @@ _STATUSES: dict[type[Exception], int] = {
 
 class _After(BaseModel):
     after: int = -1
+
+
+class _Find(BaseModel):
+    find: str = Field("", max_length=200)
+
+
+class _PageFiles(StaticFiles):
+    """The system's MIME registry may call a script text/plain, which browsers refuse to run."""
+
+    def file_response(self, full_path: Any, *arguments: Any, **keywords: Any) -> Response:
+        response = super().file_response(full_path, *arguments, **keywords)
+        if media_type := _MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["content-type"] = media_type
+        return response
 
 
 class _Word(BaseModel):
@@ -80,7 +100,7 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
         get("descriptions", lambda: _views.described(session)),
         get("frame", api.frame, _After),
         get("conversation", lambda: {"exchanges": session.standing.exchanges}),
-        get("lexicon", lambda: _views.words(session)),
+        get("lexicon", lambda asked: _views.words(session, asked.find), _Find),
         get("field", api.field, _Word),
         get("lexicon.json", lambda: api.download("lexicon")),
         get("setup.json", lambda: api.download("setup")),
@@ -90,6 +110,8 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
         Route("/api/speech", speech, methods=["POST"]),
         post("corrections", then_learn(session.correct), wish.Correction),
         post("undo", then_learn(session.undo)),
+        post("redo", then_learn(session.redo)),
+        post("dismiss", session.dismiss),
         post("reset", then_learn(session.reset), wish.Reset),
         post("study", session.study, wish.Study),
         post("forget", then_learn(api.forget), wish.Forget),
@@ -97,8 +119,8 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
         post("step", lambda move: session.step(move.by), wish.Move),
         *device_routes(session.rig),
         *review_routes(session),
-        Route("/", lambda _: FileResponse(_PAGE / "index.html")),
-        Mount("/page", StaticFiles(directory=_PAGE)),
+        Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type=_MEDIA_TYPES[".html"])),
+        Mount("/page", _PageFiles(directory=_PAGE)),
     ]
     handlers: dict[Any, Callable[[Request, Any], Awaitable[Response]]] = dict.fromkeys(
         [*_STATUSES, ValidationError, HTTPException], _refuse

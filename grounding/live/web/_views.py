@@ -3,12 +3,15 @@
 import base64
 import math
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import cv2
 import numpy as np
 
+import lux
 from grounding._sensing import sensed
+from grounding.lexicon import Lexicon
 from grounding.live._session import Session
 from grounding.live._sight import Sight
 from grounding.live.web._device_routes import rig_state
@@ -17,6 +20,7 @@ from sensors import SceneObject
 _LONGEST_SIDE = 1280  # pixels of the picture sent to the page; coordinates stay those of the frame
 _JPEG_QUALITY = 80
 _OUTLINE_TOLERANCE = 0.7  # pixels
+_MOST_FOUND = 50  # words
 _SWATCH = 120  # pixels that an object with no place is given, in a row of such
 
 
@@ -33,13 +37,17 @@ def state(session: Session) -> dict[str, Any]:
             "blank": journal.blank,
             "problem": journal.problem,
         },
-        "speaker": session.speaker,
-        "condition": session.condition,
+        "instance": session.instance,
+        "speaker": session.settings.speaker,
+        "condition": session.settings.condition,
+        "current": standing.current,
+        "question": standing.question,
         "frozen": standing.frozen,
         "lessons": standing.lessons,
         "undo": standing.undo,
+        "redo": standing.redo,
         "learning": session.learning,
-        "hearing": session.hearing,
+        "hearing": session.hearing.mode,
         "revisions": {"conversation": standing.revision, "lexicon": session.knowledge.revision},
     }
 
@@ -57,11 +65,17 @@ def described(session: Session) -> dict[str, Any]:
     return {"objects": [each | {"description": names.get(each["id"])} for each in objects]}
 
 
-def words(session: Session) -> dict[str, Any]:
+def words(session: Session, find: str = "") -> dict[str, Any]:
     """What `grounding learn` gives of the lessons, once all are learned, and what was known."""
     knowledge = session.learn()
     lexicon, start = knowledge.lexicon, session.start
-    heard = {word: row for word, row in lexicon.words.items() if row is not start.words.get(word)}
+    heard = {
+        word: row
+        for word, row in lexicon.words.items()
+        if row is not start.words.get(word)
+        # Taught in an earlier session, and still without a meaning.
+        or not (word in Lexicon.builtin().words or lexicon.group_of(word))
+    }
     return {
         "revision": knowledge.revision,
         "language": lexicon.language,
@@ -71,10 +85,19 @@ def words(session: Session) -> dict[str, Any]:
         ],
         "known": [
             {"word": word, "field": group}
-            for word, row in start.words.items()
-            if row.group and word not in heard and (group := lexicon.group_of(word))
+            for word in start.words
+            if word not in heard and (group := lexicon.group_of(word))
         ],
+        "found": _found(lexicon, find.strip().lower()),
     }
+
+
+def _found(lexicon: Lexicon, text: str) -> list[dict[str, str]]:
+    """The words with a meaning that contain the text, the closest first."""
+    names = {text, *lexicon.words, *lux.load().labels} if text else set()
+    matches = sorted((word for word in names if text in word), key=lambda w: (len(w), w))
+    meant = ((word, group) for word in matches if (group := lexicon.group_of(word)))
+    return [{"word": word, "field": group} for word, group in islice(meant, _MOST_FOUND)]
 
 
 def frame(sight: Sight) -> dict[str, Any]:

@@ -1,0 +1,58 @@
+"""The recent exchanges as clients see them, and which of them are about the present picture."""
+
+from typing import Any
+
+from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Step
+
+Exchange = dict[str, Any]
+
+
+class Transcript:
+    """The last utterances, each with its answer and what has come of it since."""
+
+    def __init__(self) -> None:
+        self.exchanges: dict[str, Exchange] = {}
+        self.current: str | None = None  # the last exchange, if it is about the present picture
+        self.question: str | None = None  # the same, while it waits for a reply
+        self._present: dict[str, bool] = {}  # for each about this picture: were its objects given?
+
+    def add(self, exchange: Exchange, *, given: bool = False) -> None:
+        id = exchange["id"]
+        self.exchanges[id], self._present[id] = exchange, given
+        if len(self.exchanges) > REMEMBERED_TURNS:
+            oldest = next(iter(self.exchanges))
+            del self.exchanges[oldest]
+            self._present.pop(oldest, None)
+        asks = exchange["kind"] == "request" and exchange["status"] == "ambiguous"
+        self.current, self.question = id, id if asks else None
+
+    def update(self, id: str, **changes: Any) -> Exchange:
+        if id in self.exchanges:  # a new dict, since readers may hold the old one
+            self.exchanges[id] = self.exchanges[id] | changes
+        return self.exchanges.get(id, {})
+
+    def follow(self, step: Step, conversation: Conversation) -> None:
+        """Show what an event, which the conversation has just applied, has changed."""
+        id = step.utterance or ""
+        if step.type == "reset":
+            self.exchanges = {}
+            self.leave_picture()
+        elif step.type in ("correct", "undo", "redo"):
+            lesson = conversation.lesson_of(id)
+            outcome = conversation.outcome(id) or "undone"
+            self.update(id, target=lesson and lesson.step.object, lesson=outcome)
+            if lesson and self.question == id:
+                self.question = None
+
+    def leave_picture(self) -> None:
+        self.current, self.question, self._present = None, None, {}
+
+    def is_present(self, id: str) -> bool:
+        return id in self._present
+
+    def has_given_objects(self, id: str) -> bool:
+        return self._present[id]
+
+    def with_key(self, key: str | None) -> Exchange | None:
+        """The exchange that a client has already sent under this key."""
+        return next((each for each in self.exchanges.values() if key and each["key"] == key), None)
