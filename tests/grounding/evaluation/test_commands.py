@@ -258,6 +258,7 @@ def test_sound_that_the_lexicon_cannot_hear_is_named(cli):
     assert result.code == 2 and "u4.wav" in result.err and "--transcribe" in result.err
 
 
+@pytest.mark.slow
 def test_the_shipped_recording_teaches_its_words_without_targets(cli):
     options = ["--folds", 2, "--no-targets", "--from-scratch", "--json"]
     (result,) = cli("evaluate", BLOCKS, *options).lines
@@ -266,6 +267,19 @@ def test_the_shipped_recording_teaches_its_words_without_targets(cli):
     assert sum(word["group"] == word["expected_group"] for word in result["content_words"]) >= 13
 
 
+def test_a_small_demo_writes_its_three_files(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("grounding.evaluation._demo.LESSONS", 4)
+    monkeypatch.setattr("grounding.evaluation._demo.REQUESTS", 2)
+    result = cli("demo", "--out", tmp_path)
+    assert result.code == 0 and re.search(r"Accuracy [\d.]+% of 6", result.out)
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "lexicon.json",
+        "report.html",
+        "scene.png",
+    }
+
+
+@pytest.mark.slow
 def test_the_demo_learns_answers_and_reports_from_any_folder(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = cli("demo")
