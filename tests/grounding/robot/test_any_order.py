@@ -118,6 +118,7 @@ class RobotAndMachine(RuleBasedStateMachine):
 
     @rule()
     def confirm_origin(self):
+        self.watch()  # what has been said so far is judged before the tool is carried off
         if self.machine.state in ("Idle", "Alarm", "Hold:0") and not self.machine.queued:
             with suppress(InputError):
                 self.bench.robot.confirm_origin()
