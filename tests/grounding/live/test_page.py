@@ -13,6 +13,8 @@ from tests.grounding.live.browsing import chromium, click, expect, on_screen, op
 from tests.grounding.live.serving import get, serving
 from tests.grounding.live.tables import LEFT, MIDDLE, RIGHT, TWINS, blicket_table, is_on, picks
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -100,7 +102,7 @@ def test_the_keyboard_alone_asks_narrows_inspects_and_teaches(browser, twins):
         expect(page.locator("#answer h2")).to_have_text(f"“{markup}”")
         assert last_answer(client)["target"] == id_at(client, MIDDLE)
         keys.press("Escape")
-        keys.press("u")
+        keys.press("Alt+u")
         expect(page.locator("#answer")).to_contain_text("Undone")
 
 

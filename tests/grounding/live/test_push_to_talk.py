@@ -18,6 +18,8 @@ from tests.grounding.live.serving import get, serving
 from tests.grounding.live.tables import MIDDLE, at, picks
 from tests.grounding.speech import conftest as invented
 
+pytestmark = pytest.mark.slow
+
 speak = invented.speak  # a fixture, which says words that the stored models below know
 SOUNDS = Path(invented.__file__).with_name("sounds-format-1.json")
 SPARE_S = 1.5  # that the button stays down after the file's end, for a busy machine

@@ -1,10 +1,12 @@
 // An answer: the referent, the probabilities and the reasons.
 
 import { $, bar, element, percent, quoted, reporting, setText, swatch } from "./dom.js";
-import { objectById, store, toggleTool, update } from "./store.js";
+import { objectById, store, toggleTool, update, watch } from "./store.js";
 
 const SHOWN_CANDIDATES = 5;
-const RIVAL_SHARE = 0.3; // of the best probability: such objects are outlined when in doubt
+// A question names the best two objects, and others down to 0.15 of the best one's probability.
+const FEWEST_RIVALS = 2;
+const RIVAL_SHARE = 0.149; // a little less, since probabilities come rounded
 const LESSONS = {
   learned: ["good", "✓ Taught"],
   frozen: ["wary", "Noted, but the lexicon is frozen"],
@@ -25,13 +27,31 @@ const badge = ([tone, text]) => element("span", { className: `badge ${tone}` }, 
 const remark = (text) => element("p", { className: "quiet" }, text);
 const cell = (...content) => element("td", {}, ...content);
 const heading = (scope, ...content) => element("th", { scope }, ...content);
+const table = (className, ariaLabel, ...parts) =>
+  element("div", { className: "scrolls" }, element("table", { className, ariaLabel }, ...parts));
+
+/** An object's id after its colour, which follows the picture: that may come later than the answer. */
+function objectName(id) {
+  const made = element("span", {}, swatch(objectById(id)?.rgb), `#${id}`);
+  made.dataset.names = id;
+  return made;
+}
+
+watch("frame", () => {
+  for (const each of $("answer").querySelectorAll("[data-names]")) {
+    each.querySelector(".swatch")?.remove();
+    const rgb = objectById(each.dataset.names)?.rgb;
+    if (rgb) each.prepend(swatch(rgb));
+  }
+});
 
 function marksOf({ status, ranking, target, landmark, kind }) {
   const marks = new Map();
   for (const { id, probability } of kind === "statement" ? [] : ranking) {
+    const isRival = marks.size < FEWEST_RIVALS || probability >= RIVAL_SHARE * ranking[0].probability;
     if (status === "ok" && !marks.size) {
       marks.set(id, { label: `✓ ${percent(probability)}`, style: "chosen" });
-    } else if (status === "ambiguous" && probability >= RIVAL_SHARE * ranking[0].probability) {
+    } else if (status === "ambiguous" && isRival) {
       marks.set(id, { label: `? ${percent(probability)}`, style: "maybe" });
     }
   }
@@ -44,11 +64,13 @@ function marksOf({ status, ranking, target, landmark, kind }) {
 }
 
 function rankingTable(answer, correct) {
-  const rows = answer.ranking.slice(0, SHOWN_CANDIDATES).map(({ id, probability }) => {
+  const shown = answer.ranking.filter(({ id }, place) => place < SHOWN_CANDIDATES || id === answer.target);
+  const rows = shown.map(({ id, probability }) => {
     const meant = element("button", { className: "small", ariaLabel: `I meant object ${id}` }, "This one");
-    meant.onclick = reporting(() => correct(id));
+    // By a double click's second half, another row's button may lie under the pointer.
+    meant.onclick = reporting(({ detail }) => detail < 2 && correct(id));
     return element("tr", {},
-      heading("row", swatch(objectById(id)?.rgb), `#${id}`),
+      heading("row", objectName(id)),
       cell(bar(probability)),
       cell(percent(probability)),
       cell(answer.target === id ? element("b", {}, "✓ meant") : correct && meant));
@@ -58,7 +80,7 @@ function rankingTable(answer, correct) {
     rows.push(element("tr", { className: "quiet" },
       heading("row", "none"), cell(bar(rest)), cell(percent(rest)), cell()));
   }
-  return element("table", { className: "ranking", ariaLabel: "Probabilities" }, element("tbody", {}, rows));
+  return table("ranking", "Probabilities", element("tbody", {}, rows));
 }
 
 function evidenceTable({ evidence, ranking }) {
@@ -69,7 +91,7 @@ function evidenceTable({ evidence, ranking }) {
       heading("row", word),
       cell(group ?? "–", role !== "target" && role !== group && element("span", { className: "quiet" }, ` ${role}`)),
       ids.map((id) => cell(scores[id]?.toFixed(2) ?? "–"))));
-  return element("table", { className: "evidence", ariaLabel: "How well each word fits each object" },
+  return table("evidence", "How well each word fits each object",
     element("thead", {}, element("tr", {}, head.map((name) => heading("col", name)))),
     element("tbody", {}, rows));
 }
@@ -91,7 +113,7 @@ function correctionButton(correct) {
 }
 
 /** `correct` is called with an object's id. Without it, the answer cannot be corrected. */
-export function showAnswer(answer, { correct = null, marked = true, narrows = null } = {}) {
+export function showAnswer(answer, { correct = null, narrows = null } = {}) {
   const { kind, unknown = [], unfitting = [], evidence = [], lesson, action } = answer;
   const isStatement = kind === "statement";
   const outcome = [!isStatement && verdict(answer), LESSONS[lesson]].filter(Boolean);
@@ -100,6 +122,8 @@ export function showAnswer(answer, { correct = null, marked = true, narrows = nu
     element("div", { className: "row spread" },
       element("h2", {}, wordsOf(answer)), element("span", { className: "row" }, outcome.map(badge))),
     answer.stale && element("p", { className: "wary badge" }, "⚠ Answered from an old picture"),
+    (isStatement || (lesson && answer.target)) && lesson !== "undone" && element("p", { id: "taught" },
+      answer.target ? ["Said of ", objectName(answer.target), "."] : "Said of no object in particular."),
     narrows && remark(`This narrows ${wordsOf(narrows)}.`),
     unknown.length > 0 && remark(`${isStatement ? "New to me" : "I do not know"}: ${listed(unknown)}.`),
     unfitting.length > 0 && !isStatement && remark(`Nothing here fits ${listed(unfitting)}.`),
@@ -113,9 +137,9 @@ export function showAnswer(answer, { correct = null, marked = true, narrows = nu
   ];
   const hadFocus = $("answer").contains(document.activeElement);
   $("answer").replaceChildren(...parts.flat().filter(Boolean));
-  if (hadFocus) $("text").focus();
+  if (hadFocus) $("text").focus({ preventScroll: true });
   setText($("announcer"), [wordsOf(answer), ...outcome.map(([, text]) => text), answer.question].join(" "));
-  update("marks", marked ? marksOf(answer) : new Map());
+  update("marks", marksOf(answer));
 }
 
 export function showGuide(marks = {}) {
@@ -125,6 +149,6 @@ export function showGuide(marks = {}) {
     element("ol", { className: "guide" },
       step("Ask", "for an object: “the blue one”, “the red one left of the green one”."),
       step("Teach", "a word of your own: click an object, say something true of it, and do that in a few scenes."),
-      step("Correct", "a wrong choice with a click. Undo takes a lesson back.")));
+      step("Correct", "a wrong choice with a click. Undo takes a lesson back, and Redo restores it.")));
   update("marks", marksOf({ ranking: [], ...marks }));
 }

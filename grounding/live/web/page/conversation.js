@@ -1,27 +1,27 @@
-// Asking, teaching, correcting and undoing.
+// Asking, teaching, correcting, undoing and redoing.
 
 import { showAnswer, showGuide, verdict, wordsOf } from "./answer.js";
 import { $, element, notify, on, quoted, reporting, setText } from "./dom.js";
-import { get, post, store, update, watch, watchState } from "./store.js";
+import { get, newestOnly, post, settled, store, update, watch, watchState } from "./store.js";
 
 let exchanges = [];
-let passed = null; // the last utterance before the scene changed: its objects are gone
-let dropped = null; // the utterance whose question the user has waved away
+let standing = { current: null, question: null }; // exchanges' ids, kept while the session is away
 let sending = false;
+let unanswered = null; // the utterance last sent, until its answer comes
 
-const isCurrent = (exchange) => exchange !== undefined && exchange.id !== passed;
-
-/** The request that the next words will narrow, if any. */
-function openRequest() {
-  const last = exchanges.at(-1);
-  const isOpen = isCurrent(last) && last.kind === "request" && last.status === "ambiguous";
-  return isOpen && !last.target && last.id !== dropped ? last : null;
-}
+const exchangeById = (id) => exchanges.find((each) => each.id === id);
 
 /** All of an utterance but its words. */
 export function circumstances(kind) {
-  if (kind === "request") return { kind, reply_to: openRequest()?.id };
+  if (kind === "request") return { kind, reply_to: standing.question ?? undefined };
   return { kind, target: store.selected === null ? null : { object: store.selected } };
+}
+
+/** Sent again after a lost answer, an utterance keeps its key, and so is stored and acted on once. */
+function keyFor(text, kind) {
+  const words = JSON.stringify([text, kind, store.selected]);
+  if (unanswered?.words !== words) unanswered = { words, key: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+  return unanswered.key;
 }
 
 async function say(kind) {
@@ -30,7 +30,9 @@ async function say(kind) {
   if (sending) return; // a second Enter must not move a robot twice
   sending = true;
   try {
-    await post("utterances", { text, ...circumstances(kind) });
+    await settled();
+    await post("utterances", { text, key: keyFor(text, kind), ...circumstances(kind) });
+    unanswered = null;
   } finally {
     sending = false;
   }
@@ -39,23 +41,16 @@ async function say(kind) {
 }
 
 export async function correct(object) {
-  const last = exchanges.at(-1);
-  if (!isCurrent(last)) throw new Error("There is no answer about this scene to correct.");
-  await post("corrections", { utterance: last.id, target: { object } });
+  if (!standing.current) throw new Error("There is no answer about this scene to correct.");
+  await post("corrections", { utterance: standing.current, target: { object } });
 }
 
-export async function undo() {
-  dropQuestion(); // it may rest on the lesson that goes
-  notify(`Undone: ${quoted((await post("undo")).text)}`);
-}
-
-export function dropQuestion() {
-  dropped = exchanges.at(-1)?.id;
-  showQuestion();
-}
+export const undo = async () => notify(`Undone: ${quoted((await post("undo")).text)}`);
+export const redo = async () => notify(`Redone: ${quoted((await post("redo")).text)}`);
+export const dropQuestion = () => standing.question && post("dismiss");
 
 function showQuestion() {
-  const open = openRequest();
+  const open = exchangeById(standing.question);
   $("question").hidden = !open;
   setText($("question-text"), open ? (open.question ?? "Which one?") : "");
   $("text").placeholder = open ? "the left one" : "the small red one";
@@ -69,14 +64,11 @@ function summary(exchange) {
 }
 
 function show() {
-  const last = exchanges.at(-1);
-  const reviewing = store.state?.source.kind === "recording" && !isCurrent(last);
-  if (last && !reviewing) {
-    const narrows = exchanges.find(({ id }) => id === last.reply_to);
-    showAnswer(last, { correct: isCurrent(last) && correct, marked: isCurrent(last), narrows });
-  } else if (!reviewing) showGuide();
+  const current = exchangeById(standing.current);
+  if (current) showAnswer(current, { correct, narrows: exchangeById(current.reply_to) });
+  else if ($("review").hidden) showGuide(); // a recording's step fills the card itself
   showQuestion();
-  const earlier = exchanges.slice(0, reviewing ? undefined : -1).reverse();
+  const earlier = exchanges.filter((each) => each !== current).reverse();
   $("history").replaceChildren(...earlier.map((each) =>
     element("li", {}, element("span", {}, wordsOf(each)), element("span", { className: "quiet" }, summary(each)))));
 }
@@ -89,50 +81,41 @@ function showTeachingHint() {
     : `Say something true of #${id}.`);
 }
 
-let fetched = 0;
-watchState((state) => state.revisions.conversation, reporting(async () => {
-  const turn = ++fetched;
-  const reply = await get("conversation");
-  if (turn !== fetched) return;
-  exchanges = reply.exchanges;
-  if (!exchanges.length) passed = dropped = null; // a new session may use the same ids
-  show();
-}));
+const getNewest = newestOnly();
+watchState((state) => [state.revisions.conversation, state.current, state.question],
+  reporting(async ([, current, question]) => {
+    standing = { current, question };
+    const reply = await getNewest("conversation");
+    if (!reply) return;
+    exchanges = reply.exchanges;
+    show();
+  }));
 
 watchState((state) => state.robot?.last, show);
-watchState((state) => state.undo, (text) => {
-  $("undo").disabled = text === null;
-  $("undo").title = text === null ? "" : `Take back ${quoted(text)}`;
-});
+
+for (const [id, action, verb] of [["undo", undo, "Take back"], ["redo", redo, "Bring back"]]) {
+  on(id, "click", action);
+  watchState((state) => state[id], (text) => {
+    $(id).disabled = text === null;
+    $(id).title = text === null ? "" : `${verb} ${quoted(text)}`;
+  });
+}
+
 watchState((state) => state.source.kind, (kind) => ($("suggest").hidden = kind !== "simulator"));
 watch("selected", showTeachingHint);
-watch("scene", () => {
-  passed = exchanges.at(-1)?.id;
-  show();
-});
 
 on("composer", "submit", () => say("request"));
 on("teach", "click", () => say("statement"));
-on("undo", "click", undo);
-on("drop-question", "click", () => {
-  dropQuestion();
-  $("text").focus();
-});
+on("drop-question", "click", dropQuestion);
 on("text", "keydown", (event) => {
   if (event.key !== "Enter" || !event.shiftKey || event.isComposing) return;
   event.preventDefault();
   return say("statement");
 });
-// Whoever clicks an object types next, and those letters must not be taken for shortcuts.
-on("table", "click", ({ pointerType, target }) => {
-  const isPointing = pointerType === "mouse" && !target.closest("input, audio, #measurements");
-  if (isPointing && !store.tool && $("review").hidden) $("text").focus({ preventScroll: true });
-});
 on("suggest", "click", async () => {
   const { text, object } = await get("suggestion");
   $("text").value = text;
   update("selected", object);
-  $("teach").focus();
 });
 
 showTeachingHint();

@@ -7,6 +7,8 @@ const STYLES = {
   meant: { width: 4, color: "#9cc5ff", tag: "#9cc5ff", ink: "#10141a" },
 };
 const SHADOW = "#10141ab0";
+const TAG_GAPS = [3, 9]; // screen pixels from a tag to its object: close, or else clear of its brackets
+const NARROW = 480; // screen pixels: a picture under this width gets smaller tags
 
 export function bounds(outline) {
   const [xs, ys] = [0, 1].map((axis) => outline.map((point) => point[axis]));
@@ -23,10 +25,12 @@ export class Pen {
     this.size = size;
     this.taken = []; // the rectangles that a tag should not cover
     this.px = size[0] / canvas.clientWidth;
+    this.isNarrow = canvas.clientWidth < NARROW;
+    this.tagPx = this.px * (this.isNarrow ? 0.8 : 1);
     this.context = canvas.getContext("2d");
     this.context.setTransform(width / size[0], 0, 0, width / size[0], 0, 0);
     this.context.lineJoin = "round";
-    this.context.font = `600 ${12.5 * this.px}px system-ui, sans-serif`;
+    this.context.font = `600 ${12.5 * this.tagPx}px system-ui, sans-serif`;
     this.context.textBaseline = "middle";
   }
 
@@ -51,8 +55,11 @@ export class Pen {
     this.taken.push(bounds(outline));
   }
 
-  label(outline, text, style = "plain") {
-    this.tag(text, bounds(outline), STYLES[style]);
+  /** The first of `wordings` that covers nothing. Failing that the last, unless it is optional. */
+  label(outline, wordings, style = "plain", { isOptional = false } = {}) {
+    const tags = wordings.map((text) => this.placed(text, bounds(outline)));
+    const clear = tags.find(({ covered }) => covered === 0);
+    if (clear || !isOptional) this.tag(clear ?? tags.at(-1), STYLES[style]);
   }
 
   brackets(outline) {
@@ -67,34 +74,41 @@ export class Pen {
       }
     }
     this.stroke(path, { width: 3, color: "#9cc5ff" });
+    this.taken.push([x - gap, y - gap, width + 2 * gap, height + 2 * gap]);
   }
 
   cross([x, y], label) {
     const arm = 9 * this.px;
     const path = new Path2D(`M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}`);
     this.stroke(path, { width: 1.5, color: "#fff" });
-    this.tag(label, [x - arm, y - arm, 2 * arm, 2 * arm], STYLES.plain);
+    this.tag(this.placed(label, [x - arm, y - arm, 2 * arm, 2 * arm]), STYLES.plain);
   }
 
-  /** Above the area, unless it would cover less below or beside it. */
-  tag(text, [left, top, across, down], style) {
-    const [width, height] = [this.context.measureText(text).width + 12 * this.px, 19 * this.px];
-    const [gap, centred, level] = [9 * this.px, left + (across - width) / 2, top + (down - height) / 2];
-    const places = [
-      [centred, top - gap - height], [centred, top + down + gap],
+  /** A tag's place: above the area, unless it would cover less at another of its sides. */
+  placed(text, [left, top, across, down]) {
+    const [width, height] = [this.context.measureText(text).width + 10 * this.tagPx, 18 * this.tagPx];
+    const [centred, level] = [left + (across - width) / 2, top + (down - height) / 2];
+    const corners = (gap) => [
+      ...[centred, left, left + across - width].flatMap((x) => [[x, top - gap - height], [x, top + down + gap]]),
       [left + across + gap, level], [left - gap - width, level],
-    ].map(([x, y]) => [within(x, this.size[0] - width), within(y, this.size[1] - height), width, height]);
-    // In coarse steps, so that an outline's jitter does not make the tag hop.
-    const covered = (place) =>
-      Math.round((10 * this.taken.reduce((sum, each) => sum + overlap(place, each), 0)) / (width * height));
-    const best = places.toSorted((a, b) => covered(a) - covered(b))[0];
-    this.taken.push(best);
-    const [x, y] = best;
+    ];
+    const tags = TAG_GAPS.flatMap((gap) => corners(gap * this.px)).map(([x, y]) => {
+      const place = [within(x, this.size[0] - width), within(y, this.size[1] - height), width, height];
+      const share = this.taken.reduce((sum, each) => sum + overlap(place, each), 0) / (width * height);
+      // In coarse steps, so that an outline's jitter does not make the tag hop.
+      return { text, place, covered: Math.round(10 * share) };
+    });
+    return tags.toSorted((a, b) => a.covered - b.covered)[0];
+  }
+
+  tag({ text, place }, style) {
+    const [x, y, width, height] = place;
+    this.taken.push(place);
     const path = new Path2D();
     path.roundRect(x, y, width, height, 5 * this.px);
     this.fill(path, style.tag);
     this.context.fillStyle = style.ink;
-    this.context.fillText(text, x + 6 * this.px, y + height / 2 + this.px);
+    this.context.fillText(text, x + 5 * this.tagPx, y + height / 2 + this.tagPx);
   }
 
   fill(path, color) {

@@ -1,32 +1,47 @@
 // Shortcuts and tabs.
 
-import { correct, dropQuestion, undo } from "./conversation.js";
+import { correct, dropQuestion, redo, undo } from "./conversation.js";
 import { stop } from "./devices.js";
 import { $, reporting } from "./dom.js";
+import { catchTyping, takesText } from "./focus.js";
 import { cancelTalking, startTalking, stopTalking } from "./microphone.js";
 import { measure, selectNeighbour } from "./objects.js";
 import { isReviewing, name, step } from "./review.js";
 import { store, update } from "./store.js";
 
 function selection() {
-  if (store.selected === null) throw new Error("Select an object first, with [ and ].");
+  if (store.selected === null) throw new Error("Select an object first.");
   return store.selected;
 }
 
-const SHORTCUTS = {
-  "/": () => $("text").focus(),
-  "[": () => selectNeighbour(-1),
-  "]": () => selectNeighbour(1),
+// These change something, so they need Alt: no text that is typed can set them off.
+const WITH_ALT = {
   c: () => (isReviewing() ? name("target", selection()) : correct(selection())),
   l: () => isReviewing() && name("landmark", selection()),
   n: () => step(1),
   p: () => step(-1),
+  r: redo,
   t: startTalking,
   u: undo,
   w: () => measure(),
 };
 
-const isTyping = (node) => node.matches("select, input:not([type=checkbox])");
+// These only move about.
+const ON_PICTURE = {
+  "/": () => $("text").focus(),
+  "[": () => selectNeighbour(-1),
+  "]": () => selectNeighbour(1),
+};
+const ON_RECORDED_PICTURE = { ...ON_PICTURE, n: WITH_ALT.n, p: WITH_ALT.p };
+
+/** By the letter and not the key's place, so that Option and AltGr still type accents. */
+function shortcutFor({ key = "", target, altKey, ctrlKey, metaKey }) {
+  const letter = key.toLowerCase();
+  if (metaKey || (ctrlKey && !altKey)) return undefined;
+  if (altKey && letter in WITH_ALT) return WITH_ALT[letter];
+  if (target !== $("picture")) return undefined;
+  return (isReviewing() ? ON_RECORDED_PICTURE : ON_PICTURE)[letter];
+}
 
 /** Whatever else Escape does, it stops a robot that is armed or moving. */
 function escape({ target }) {
@@ -34,18 +49,16 @@ function escape({ target }) {
   const stopping = (!robot || robot.armed || robot.state === "moving") && stop();
   cancelTalking();
   if (store.tool) update("tool", null);
-  else if (isTyping(target)) $("picture").focus();
+  else if (takesText(target)) $("picture").focus();
   else if (store.selected !== null) update("selected", null);
-  else dropQuestion();
+  else return Promise.all([stopping, dropQuestion()]);
   return stopping;
 }
 
 document.addEventListener("keydown", reporting((event) => {
   if (event.key === "Escape") return escape(event);
-  const shortcut = SHORTCUTS[event.key?.toLowerCase()];
-  // Brackets need AltGr or Option on many keyboards, so only letters yield to the browser.
-  const isBrowsers = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && /[a-z]/i.test(event.key));
-  if (!shortcut || isBrowsers || isTyping(event.target)) return;
+  const shortcut = shortcutFor(event);
+  if (!shortcut) return catchTyping(event);
   event.preventDefault();
   if (!event.repeat) return shortcut(event);
 }));

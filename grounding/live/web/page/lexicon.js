@@ -1,12 +1,12 @@
 // The words that have been heard, their evidence, and a picture of each field.
 
 import { $, bar, counted, element, notify, on, quoted, reporting, setText } from "./dom.js";
-import { get, post, watchState } from "./store.js";
+import { newestOnly, post, store, watchState } from "./store.js";
 
 const ALPHA = 0.05;
 const SHOWN_WORDS = 60;
 
-let lexicon = { words: [], known: [] };
+let lexicon = { words: [], known: [], found: [] };
 const rows = new Map();
 const inView = new Set();
 let isDrawing = false;
@@ -52,7 +52,7 @@ function titled(word, { tone = "quiet", text }, revision) {
   const label = row.firstChild.lastChild;
   label.className = tone;
   setText(label, text);
-  row.wanted = revision;
+  row.wanted = revision === null ? null : `${store.state?.instance}-${revision}`;
   if (revision === null) row.lastChild.hidden = true;
   return row;
 }
@@ -70,19 +70,24 @@ function heardRow(entry) {
 }
 
 function knownRow({ word, field }) {
-  const row = titled(word, { tone: "badge", text: field }, "start");
+  const row = field ? titled(word, { tone: "badge", text: field }, "start") : titled(word, { text: "known" }, null);
   row.children[1].hidden = row.children[2].hidden = true;
   return row;
 }
 
-function show() {
-  const sought = $("word-filter").value.trim().toLowerCase();
+function show(sought) {
   const order = (a, b) =>
     standing(a).rank - standing(b).rank || strongest(a)[1] - strongest(b)[1] || b.count - a.count;
-  const found = (entries) => entries.filter(({ word }) => word.includes(sought));
-  const known = found(lexicon.known);
-  $("words").replaceChildren(...found(lexicon.words).sort(order).slice(0, SHOWN_WORDS).map(heardRow));
+  const matching = (entries) => entries.filter(({ word }) => word.includes(sought));
+  const heard = matching(lexicon.words).sort(order);
+  const listed = new Set([...heard, ...matching(lexicon.known)].map(({ word }) => word));
+  const builtIn = (lexicon.found ?? []).filter(({ word }) => !listed.has(word));
+  const known = [...matching(lexicon.known), ...builtIn];
+  $("words").replaceChildren(...heard.slice(0, SHOWN_WORDS).map(heardRow));
   $("known-words").replaceChildren(...known.map(knownRow));
+  setText($("unlisted-words"), heard.length > SHOWN_WORDS
+    ? `And ${heard.length - SHOWN_WORDS} more: type in Find a word to see them.`
+    : sought && !heard.length && !known.length ? `No word has ${quoted(sought)} in it.` : "");
   $("known").hidden = !known.length;
   $("known").open ||= sought !== "";
   setText($("known-count"), `${counted(known.length, "word")} known from the start`);
@@ -92,8 +97,7 @@ function show() {
     inView.delete(row);
     rows.delete(word);
   }
-  $("no-words").hidden = lexicon.words.length > 0;
-  $("word-filter").hidden = lexicon.words.length + lexicon.known.length < 12 && !sought;
+  $("no-words").hidden = lexicon.words.length > 0 || sought !== "";
   drawFields();
 }
 
@@ -116,15 +120,22 @@ const viewport = new IntersectionObserver((changes) => {
   drawFields();
 });
 
-watchState((state) => state.revisions.lexicon, reporting(async () => {
-  lexicon = await get("lexicon");
-  show();
-}));
+const getNewest = newestOnly();
+
+async function refresh() {
+  const sought = $("word-filter").value.trim().toLowerCase();
+  const reply = await getNewest(sought ? `lexicon?${new URLSearchParams({ find: sought })}` : "lexicon");
+  if (!reply) return;
+  lexicon = reply;
+  show(sought);
+}
+
+watchState((state) => state.revisions.lexicon, reporting(refresh));
 
 watchState(({ lessons, learning, frozen }) => ({ lessons, learning, frozen }), (now) => {
   const doing = now.frozen ? " · frozen" : now.learning ? " · learning…" : "";
   setText($("lessons"), counted(now.lessons, "lesson") + doing);
 });
 
-on("word-filter", "input", show);
+on("word-filter", "input", refresh);
 on("save-lexicon", "click", async () => notify(`Saved as ${(await post("save", { what: "lexicon" })).path}`));

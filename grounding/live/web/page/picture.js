@@ -27,11 +27,12 @@ function draw() {
     if (id === selected) pen.brackets(outline);
     pen.object(outline, marks.get(id)?.style);
   }
-  for (const { id, outline, extra } of markedLast) {
+  for (const { id, outline, extra } of markedLast.toReversed()) {
     const mark = marks.get(id);
     const reading = Object.entries(extra).slice(0, 1).map(([name, [value]]) => `${name} ${number(value)}`);
-    const label = [`#${id}`, mark?.label, image && reading[0]].filter(Boolean).join(" · ");
-    pen.label(outline, label, mark?.style);
+    const parts = [`#${id}`, mark?.label, image && !pen.isNarrow && reading[0]].filter(Boolean);
+    const wordings = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join(" · "));
+    pen.label(outline, wordings, mark?.style, { isOptional: !mark && id !== selected });
   }
   points.forEach((point, index) => pen.cross(point, `point ${index + 1}`));
   if (byKeyboard && document.activeElement === canvas) pen.cross(pointer, pointer.join(", "));
@@ -39,10 +40,15 @@ function draw() {
 
 /** Each frame is asked for when the last is drawn, so a slow link drops frames and never lags. */
 export async function followPicture() {
+  let shownFrom; // the session's instance: after a restart, the same index is another picture
   for (;;) {
     try {
-      const frame = await get(`frame?after=${store.frame?.index ?? -1}`);
-      if (frame) await show(frame);
+      const instance = store.state?.instance;
+      const frame = await get(`frame?after=${(instance === shownFrom ? store.frame?.index : null) ?? -1}`);
+      if (frame) {
+        await show(frame);
+        shownFrom = instance;
+      }
       await new Promise(requestAnimationFrame); // which also rests while the tab is hidden
     } catch {
       await pause(1000);
@@ -120,7 +126,7 @@ on("picture", "pointerup", (event) => {
 
 on("picture", "keydown", (event) => {
   const arrow = ARROWS[event.key];
-  if (!pen || !(arrow || event.key === "Enter" || event.key === " ")) return;
+  if (!pen || !(arrow || event.key === "Enter")) return;
   event.preventDefault();
   pointer ??= inFrame(store.frame.size.map((side) => side / 2));
   byKeyboard = true;

@@ -1,5 +1,9 @@
 // What the parts of the page share, and how they talk to the session.
 
+import { pause } from "./dom.js";
+
+const SETTLING_MS = 500; // the longest that an utterance waits for an earlier change: it may be "stop"
+
 export const store = {
   state: null, // GET /api/state
   frame: null, // the picture on show, with its objects
@@ -22,11 +26,11 @@ export function update(key, value) {
   for (const watcher of watchers[key] ?? []) watcher(value, before);
 }
 
-/** Call `watcher` whenever one part of the session's state changes. */
+/** Call `watcher` whenever one part of the session's state changes, and after a restart. */
 export function watchState(pick, watcher) {
   let last;
   watch("state", (state) => {
-    const now = JSON.stringify(state && pick(state));
+    const now = JSON.stringify(state && [state.instance, pick(state)]);
     if (state && now !== last) watcher(pick(state));
     last = now;
   });
@@ -65,11 +69,32 @@ export async function refreshState() {
   update("state", state);
 }
 
-export async function post(route, body = {}) {
+let lastChange = null;
+
+export function post(route, body = {}) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  try {
-    return await call(route, { method: "POST", body: sent, priority: "high" });
-  } finally {
-    refreshState();
-  }
+  const reply = call(route, { method: "POST", body: sent, priority: "high" });
+  lastChange = reply.then(refreshState, refreshState);
+  return reply;
 }
+
+/** Wait until the state shows what this page last changed. */
+export const settled = () => Promise.race([lastChange, pause(SETTLING_MS)]);
+
+/** A getter whose reply is null if it has been called again meanwhile. */
+export function newestOnly() {
+  let turns = 0;
+  return async (route) => {
+    const turn = ++turns;
+    const reply = await get(route);
+    return turn === turns ? reply : null;
+  };
+}
+
+// A session that has started again numbers its objects anew.
+let instance;
+watch("state", (state) => {
+  if (!state) return;
+  if (instance !== undefined && instance !== state.instance) update("selected", null);
+  instance = state.instance;
+});

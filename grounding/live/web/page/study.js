@@ -17,7 +17,11 @@ async function listSpeakers() {
 
 for (const key of ["speaker", "condition"]) {
   watchState((state) => state[key], (name) => ($(key).value = name ?? ""));
-  on(key, "change", () => post("study", { [key]: $(key).value }));
+  on(key, "change", () =>
+    post("study", { [key]: $(key).value }).catch((error) => {
+      $(key).value = store.state?.[key] ?? "";
+      throw error;
+    }));
 }
 
 for (const key of ["frozen", "blank"]) {
@@ -54,7 +58,10 @@ on("reset", "click", async () => {
 on("forget-form", "submit", async () => {
   const speaker = $("speakers").value;
   if (!confirm(`Delete the words, sound and frames of ${quoted(speaker)} for good?`)) return;
-  const { utterances, scenes } = await post("forget", { speaker });
+  const { utterances, scenes, stays } = await post("forget", { speaker });
   notify(`Removed ${counted(utterances, "utterance")} and ${counted(scenes, "scene")}.`);
+  $("stays").hidden = !stays.length;
+  $("stays").replaceChildren(
+    element("b", {}, `What stays of ${quoted(speaker)}`), ...stays.map((text) => element("p", {}, text)));
   await listSpeakers();
 });
