@@ -2,7 +2,9 @@
 
 from PIL import Image
 
+from grounding import Recording
 from grounding.simulation import Block, render
+from sensors import perceive
 
 LEFT, MIDDLE, RIGHT = (130, 250), (320, 150), (500, 320)
 
@@ -46,3 +48,12 @@ def is_on(candidate, point):
 
 def picks(answer, point):
     return answer["status"] == "ok" and is_on(answer["ranking"][0], point)
+
+
+def record_tables(folder, tables):
+    """A recording of these tables' objects: a source that needs no camera and no perceiving."""
+    with Recording.create(folder).writer(durable=False) as writer:
+        for blocks in tables:
+            rgb = render(blocks).rgb
+            writer.add_scene(rgb[::20, ::20].copy(), objects=perceive(rgb))
+    return folder

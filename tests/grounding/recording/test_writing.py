@@ -193,3 +193,37 @@ def test_after_a_kill_or_ctrl_c_every_answered_utterance_is_there(tmp_path):
         assert answered <= {said.id for said in Recording.open(folder).utterances}
     assert not [problem for problem in check_recording(folder) if problem.error]
     assert {path.name for path in folder.rglob(".*")} <= {".lock"}
+
+
+def test_a_text_that_learning_would_refuse_is_refused_when_it_is_written(recording):
+    with recording.writer() as writer:
+        scene = writer.add_scene(objects=[])
+        writer.add_utterance(scene, "rot " * 400)
+        with pytest.raises(InputError, match=r"401 words .* limit of 400"):
+            writer.add_utterance(scene, "rot " * 401)
+        with pytest.raises(InputError, match="limit of 400"):
+            writer.amend(0, text="rot " * 401)
+    assert len(Recording.open(recording.path).examples()) == 1
+
+
+def test_a_removed_utterance_takes_its_events_and_sound_and_leaves_no_loose_reply(recording):
+    with recording.writer() as writer:
+        scene = writer.add_scene(objects=[])
+        first = writer.add_utterance(scene, "der Würfel")
+        second = writer.add_utterance(scene, "äh", audio=b"sound", reply_to=first.id)
+        third = writer.add_utterance(scene, "links", reply_to=second.id)
+        for said in first, second, third:
+            writer.add_event("answer", utterance=said.id)
+        assert writer.remove_utterance(1) == second
+        writer.amend(third.id, text="der linke")
+    again = Recording.open(recording.path)
+    replies = [(said.text, said.reply_to) for said in again.utterances]
+    assert replies == [("der Würfel", None), ("der linke", first.id)]
+    assert [event.utterance for event in again.events] == [first.id, third.id]
+    assert not (recording.path / second.audio).exists()
+
+
+def test_an_id_that_an_event_names_is_not_given_to_another_utterance(by_hand):
+    folder = by_hand(events=[{"type": "answer", "utterance": "u1"}])
+    with Recording.open(folder).writer() as writer:
+        assert writer.add_utterance("s1", "red").id == "u2"
