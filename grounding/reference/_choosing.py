@@ -16,6 +16,7 @@ from grounding.reference._terms import Term, read_terms
 from sensors import Scene
 
 SURE = 0.8  # the probability from which the best object is "ok"
+_EVEN = 0.5  # the probability that anything fits, under which the status is "none"
 _LAPSE = 0.01  # the share of requests whose words say nothing true of the target
 _RIVAL = 0.15  # of the best object's probability, from which another is asked about
 _MOST_RIVALS = 3
@@ -48,20 +49,26 @@ def resolve(
     exists = fit**2 / (fit**2 + vocabulary.doubt**2)
     shares = (1 - _LAPSE) * joint.sum(axis=0) + _LAPSE / situation.count
     order = np.argsort(-shares, kind="stable")
+    evidence = list(_evidence(scene, found.targets[best], "target"))
+    # That the others do not fit is no evidence for an object that was not measured.
+    groups = {each.group for each in evidence if each.group and each.role == "target"}
+    is_guess = any(
+        situation.is_measured(group) and situation.lacks(group)[order[0]].all() for group in groups
+    )
+    exists = min(exists, _EVEN) if is_guess else exists
     # Rounded down, so that their sum cannot pass 1.
     probabilities = np.floor(1e6 * exists * shares * (1 - 1e-12)) / 1e6
     ranking = [
         Candidate(each.id, each.centroid, each.box, float(probabilities[index]))
         for index, each in ((index, scene.objects[index]) for index in order)
     ]
-    evidence = list(_evidence(scene, found.targets[best], "target"))
     evidence += [e for aside in found.asides[best] for e in _evidence(scene, aside, "aside")]
     reading = spell_out(found.readings[best].target)
 
-    if exists < 0.5:
+    if exists < _EVEN:
         unfitting = _unfitting(found.targets[best], int(order[0]))
         return Resolution("none", ranking, None, unknown, unfitting, reading, evidence)
-    if shares[order[0]] >= SURE:
+    if shares[order[0]] >= SURE and not is_guess:
         return Resolution("ok", ranking, None, unknown, [], reading, evidence)
     rivals = [i for i in order[:_MOST_RIVALS] if shares[i] >= _RIVAL * shares[order[0]]]
     asked = question(situation, rivals if len(rivals) > 1 else list(order[:2]))

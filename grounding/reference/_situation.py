@@ -93,6 +93,10 @@ class Situation:
 
         return self._once(("traits", group, aspect), compute)
 
+    def lacks(self, group: str) -> np.ndarray:
+        """Which objects have no measurement in a group."""
+        return self._placed(group)[1]
+
     def _placed(self, group: str) -> tuple[np.ndarray, np.ndarray]:
         def compute() -> tuple[np.ndarray, np.ndarray]:
             points = self.vocabulary.spaces[group].points(self.view)

@@ -28,6 +28,12 @@ def test_a_measurement_that_is_not_finite_is_unknown(bad):
     assert thing == SceneObject(id="a", extra={"heat": (20.0,)})
 
 
+@pytest.mark.parametrize("color", ["red", "green", "yellow"])
+def test_an_unknown_colour_is_not_acted_on(color):
+    scene = Scene((SceneObject(id="a", centroid=(99, 200), rgb=(nan,) * 3), BLUE))
+    assert Lexicon.builtin().resolve(scene, f"the {color} one").status != "ok"
+
+
 def test_an_answer_about_unmeasured_objects_is_json():
     scene = Scene((SceneObject(id="a", **measurements(nan)), BLUE))
     answer = Lexicon.builtin().resolve(scene, "the big red one on the left").to_dict(explain=True)
