@@ -92,6 +92,8 @@ class Transcriber:
         ):
             return stored["text"]
         text = self._recognize(samples, expected)
+        if transcript_path(audio).is_symlink():  # it could lead out of the recording
+            return text
         # A read-only recording is transcribed again the next time.
         with suppress(InputError), replacing(transcript_path(audio)) as draft:
             stored = {**source, "heard": text, "text": text}
