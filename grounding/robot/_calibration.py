@@ -179,7 +179,8 @@ def _suspect(seen: np.ndarray, true: np.ndarray) -> _Suspect | None:
             misfit, expected = fit.error_mm, to_table(fit.transform, seen[[index]])[0]
         else:  # any four points fit a homography, so ask which are nearest to a view from above
             misfit, expected = _from_above(pixels, places, seen[index])
-        ranked.append((misfit, _Suspect(index, true[index], expected, fit and fit.error_mm)))
+        error = None if fit is None else fit.error_mm
+        ranked.append((misfit, _Suspect(index, true[index], expected, error)))
     return min(ranked, key=lambda each: each[0])[1]
 
 

@@ -123,6 +123,10 @@ def test_a_robot_fault_is_shown_disarms_and_repeats_nothing(twins):
                 assert client.post("/api/robot", json={"command": "arm"}).status_code == 400
                 until(lambda: get(client, "state")["robot"]["can_recover"])
                 post(client, "robot", command="recover")
+                # Each of these cut a move short, so recovering alone restores no origin.
+                assert shown(client, "robot", "ready")["position"] == "lost"
+                assert client.post("/api/robot", json={"command": "arm"}).status_code == 400
+                post(client, "robot", command="confirm_origin")
             until(lambda: not board.queued)
 
         board.hold_moves = False

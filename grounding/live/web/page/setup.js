@@ -78,12 +78,13 @@ function calibrationState({ table_transform, table_error_mm: error }) {
 }
 
 const warning = element("p", { id: "calibration-warning", className: "bad", role: "alert", hidden: true });
+Object.assign(warning.style, { padding: "0.5em", borderRadius: "0.5em" });
 $("calibration").after(warning);
 
 /** It stays in view while the point is being mended. */
 function warn(text) {
   warning.hidden = !text;
-  setText(warning, text ? `⚠ ${text}` : "");
+  setText(warning, text ? `⚠ ${text[0].toUpperCase()}${text.slice(1)}` : "");
   if (text) warning.scrollIntoView({ block: "nearest" });
 }
 
