@@ -7,8 +7,8 @@ REQUEST = {"text": "the blue one"}
 
 
 @pytest.fixture(scope="module")
-def client(twins):
-    with serving(twins) as client:
+def client(stills):
+    with serving(stills) as client:
         yield client
 
 
@@ -80,8 +80,8 @@ def test_a_bad_utterance_is_refused_with_its_cause(client, body, named):
     assert said(client) == before
 
 
-def test_with_a_token_every_route_needs_it(twins):
-    with serving(twins, token=TOKEN) as client:
+def test_with_a_token_every_route_needs_it(stills):
+    with serving(stills, token=TOKEN) as client:
         for path in ("/", "/page/main.js", "/api/state", "/?token=wrong"):
             assert client.get(path).status_code == 401
         assert client.post("/api/stop", headers={"Authorization": "Bearer no"}).status_code == 401

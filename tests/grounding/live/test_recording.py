@@ -140,10 +140,10 @@ def test_a_killed_session_holds_every_answer_and_goes_on_where_it_was(twins, tmp
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to limit file sizes")
-def test_a_full_disk_and_a_second_writer_are_refused_and_damage_nothing(twins, tmp_path, cli):
-    with running(twins, "--record", tmp_path, stderr=subprocess.PIPE) as (process, client):
+def test_a_full_disk_and_a_second_writer_are_refused_and_damage_nothing(stills, tmp_path, cli):
+    with running(stills, "--record", tmp_path, stderr=subprocess.PIPE) as (process, client):
         answers = [post(client, "utterances", text="the blue one")]
-        second = cli("live", twins, "--port", 0, "--record", tmp_path)
+        second = cli("live", stills, "--port", 0, "--record", tmp_path)
         assert second.code == 2
         assert str(tmp_path) in second.err
 
@@ -184,8 +184,8 @@ def test_blanking_stores_no_pixel_from_outside_the_workspace(twins, tmp_path):
     assert all(np.array_equal(picture, expected) for picture in pictures)
 
 
-def test_a_removed_speaker_leaves_no_word_on_disk_or_in_the_lexicon(twins, tmp_path):
-    with serving(twins, record=tmp_path) as client:
+def test_a_removed_speaker_leaves_no_word_on_disk_or_in_the_lexicon(stills, tmp_path):
+    with serving(stills, record=tmp_path) as client:
         post(client, "utterances", text="a dax", target=at(LEFT), speaker="p1")
         post(client, "study", speaker="leaver")
         post(client, "utterances", text="a wug", target=at(RIGHT))
