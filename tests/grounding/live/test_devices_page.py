@@ -87,7 +87,7 @@ def test_weights_that_go_with_a_cut_stream_are_said_to_and_weighing_goes_on(brow
         camera.unplug()
         page.wait_for_timeout(4500)  # longer than the tracker waits
         camera.resume()
-        expect(page.locator("#faults")).to_contain_text(f"The readings of #{held} are gone")
+        expect(page.locator("#lost-readings")).to_contain_text(f"readings of #{held} are gone")
         expect(page.locator(f"#objects [data-object='{held}']")).to_have_count(0)
         click(page, LEFT)
         expect(page.locator("#measurements")).to_contain_text("weight120")

@@ -1,6 +1,6 @@
 // The state of the camera, sensor, robot and recording; faults; and the robot's buttons.
 
-import { $, counted, element, number, on, rebuild } from "./dom.js";
+import { $, counted, element, number, on, rebuild, setText } from "./dom.js";
 import { post, store, watch } from "./store.js";
 
 const WELL = ["ok", "ready", "moving"];
@@ -41,7 +41,7 @@ function chips({ source, sensor, robot, recording, speaker, frozen }) {
 
 function lostReadings(ids) {
   const names = ids.length > 5 ? counted(ids.length, "object") : ids.map((id) => `#${id}`).join(", ");
-  return `The readings of ${names} are gone, after more than three seconds out of sight. `
+  return `⚠ The readings of ${names} are gone, after more than three seconds out of sight. `
     + "Click an object to measure it again.";
 }
 
@@ -52,7 +52,6 @@ function faults({ source, sensor, robot, recording, setup }) {
       .map(([name, device]) => `${name}: ${device.message}`),
     robot?.position_note && robot.state !== "connecting" && `Robot: ${robot.position_note}`,
     robot?.warning && `Robot: ${robot.warning}`,
-    sensor?.lost.length > 0 && lostReadings(sensor.lost),
     source.problem && `Nothing can be perceived: ${source.problem}`,
     recording?.problem && `Recording: ${recording.problem}`,
     recording?.blank && !setup.workspace && "Frames are to be blanked: drag a workspace under Set-up.",
@@ -67,6 +66,8 @@ $("arm").before(
   element("button", { id: "confirm-origin" }, "Confirm origin"));
 $("arm").after(element("button", { id: "disarm" }, "Disarm"));
 
+$("inspector").before(element("p", { id: "lost-readings", className: "card wary", role: "status", hidden: true }));
+
 watch("state", (state) => {
   rebuild($("devices"), state ? chips(state) : [], (all) =>
     all.map(({ tone = "", title = "", text }) => element("li", { className: tone, title }, text)));
@@ -74,7 +75,9 @@ watch("state", (state) => {
     all.map((text) => element("p", { className: "bad" }, `⚠ ${text}`)));
   $("old-picture").hidden = !store.frame || state?.source.state === "ok";
   if (!state) return; // Stop stays, in case it gets through
-  const { robot } = state;
+  const { robot, sensor } = state;
+  $("lost-readings").hidden = !sensor?.lost.length;
+  setText($("lost-readings"), sensor?.lost.length ? lostReadings(sensor.lost) : "");
   $("robot-controls").hidden = !robot;
   $("recover").hidden = !robot?.can_recover;
   $("home").hidden = !robot?.homes;
