@@ -10,7 +10,7 @@ from tests.fakes.ports import FakeScale
 from tests.fakes.streams import MjpegServer
 from tests.fakes.waiting import until
 from tests.grounding.live.browsing import chromium, click, expect, on_screen, opened, say
-from tests.grounding.live.serving import get, serving
+from tests.grounding.live.serving import get, post, serving
 from tests.grounding.live.tables import LEFT, MIDDLE, RIGHT, TWINS, blicket_table, is_on, picks
 
 pytestmark = pytest.mark.slow
@@ -160,6 +160,12 @@ def test_a_robot_is_set_up_armed_and_stopped_and_faults_are_shown(browser):
         camera.resume()
         scale.garbage = grbl.hold_moves = False
         press(page, "Recover")
+        for device in ("Robot", "Stream", "Sensor"):
+            expect(page.locator("#faults")).not_to_contain_text(f"⚠ {device}: ")
+        # A long gap in the stream loses the weights, and the page says so until the next weighing.
+        shown = get(client, "frame")["index"]
+        until(lambda: get(client, "frame")["index"] > shown)
+        post(client, "readings", target={"point": MIDDLE})
         expect(page.locator("#faults")).to_be_empty()
 
 

@@ -45,8 +45,14 @@ export async function correct(object) {
   await post("corrections", { utterance: standing.current, target: { object } });
 }
 
-export const undo = async () => notify(`Undone: ${quoted((await post("undo")).text)}`);
-export const redo = async () => notify(`Redone: ${quoted((await post("redo")).text)}`);
+async function changeLessons(route, done) {
+  const { text } = await post(route);
+  await dropQuestion(); // it may rest on the lesson that came or went
+  notify(`${done}: ${quoted(text)}`);
+}
+
+export const undo = () => changeLessons("undo", "Undone");
+export const redo = () => changeLessons("redo", "Redone");
 export const dropQuestion = () => standing.question && post("dismiss");
 
 function showQuestion() {
