@@ -63,6 +63,7 @@ class Writer:
         self._durable = durable
         self._turn = threading.RLock()
         self._added: list[str] | None = None  # the files that came with lines, in `together`
+        self._named: set[str | None] | None = None  # the utterances that events name, once read
         self._lock = _storage.lock(contents.folder)
         try:
             contents.read(_refuse_errors)  # another writer may have come and gone since opening
@@ -311,7 +312,7 @@ class Writer:
             raise
 
     def _count_lines(self) -> None:
-        self._named: set[str | None] | None = None  # the utterances that events name, once read
+        self._named = None
         names = [SCENES, UTTERANCES, *([EVENTS] if self._path(EVENTS).exists() else [])]
         self._lines = {name: _storage.mend(self._contents.place(name)) for name in names}
 
