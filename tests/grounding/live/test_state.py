@@ -167,20 +167,20 @@ def test_stop_halts_without_waiting_and_never_starts_a_move(stills, monkeypatch)
         monkeypatch.setattr(session.rig, "stop", lambda: calls.append("halt"))
         monkeypatch.setattr(session.rig, "act", lambda *_: calls.append("move"))
         monkeypatch.setattr(session.rig, "sight", held_up)
-        lesson, order = (
-            threading.Thread(target=session.say, args=(text, Circumstances(kind=kind)))
-            for text, kind in [("a dax", "statement"), ("Stop! the blue one", "request")]
+        request, order = (
+            threading.Thread(target=session.say, args=(text, Circumstances()))
+            for text in ("the red one", "Stop! the blue one")
         )
-        lesson.start()
-        busy.wait(60)
+        request.start()
+        assert busy.wait(60)
         order.start()
         try:
             until(lambda: calls)
         finally:
             released.set()
-            lesson.join()
+            request.join()
             order.join()
         monkeypatch.setattr(session.rig, "sight", no_picture)
         with pytest.raises(NotNow):
             session.say("stop", Circumstances())
-    assert calls == ["halt", "halt"]
+    assert calls == ["halt", "move", "halt"]  # the one move is the earlier request's
