@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from grounding._errors import InputError
 from grounding.cli._camera_options import Exposure, Size, WhiteBalance, parse_size
+from grounding.cli._guard import protect_inputs
 from grounding.cli._options import Json, Workspace, parse_rectangle
 from grounding.cli._output import print_json, say
 from grounding.cli._pictures import check_outputs, save_picture
@@ -71,6 +72,7 @@ def calibrate(
     from sensors._setup import checked_rectangle
     from sensors.devices import snapshot
 
+    protect_inputs([print_markers, draw], [Path(source) if source else None, out])
     if print_markers is not None:
         marker_sheet(print_markers, dictionary)
         _report({"markers": str(print_markers)}, [f"Wrote {print_markers}."], as_json)
