@@ -9,7 +9,6 @@ from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Lesson,
 from grounding.live._journal import Journal
 from grounding.live._refusals import NotNow
 from grounding.live._requests import Correction, Pointer
-from grounding.live._review import Review
 from grounding.live._rig import Rig, locate
 from grounding.live._transcript import Exchange, Transcript
 from sensors import Scene
@@ -26,14 +25,13 @@ class Corrections:
 
     def correct(self, correction: Correction) -> Exchange:
         id = correction.utterance
-        self.check_teachable()
-        said = self.about_this_picture(id)
-        given = self.transcript.has_given_objects(id)
-        pointed = locate(self._then(correction.target, said.scene), said.scene, given=given)
+        said, present = self._recent(id), self.transcript.is_present(id)
+        pointer = self._then(correction.target, said.scene) if present else correction.target
+        pointed = locate(pointer, said.scene, given=self.transcript.has_given_objects(id))
         if pointed.id is None:
             raise NotNow("there was no object at that point")
         if not self.conversation.repeats(id, pointed.id):
-            due = self.rig.readings.due(pointed.id)
+            due = self.rig.readings.due(pointed.id if present else None)
             target = {"target": pointed.stored}
             self._apply(
                 self.journal.amend("correct", id, target, **target, object=pointed.id, reading=due)
@@ -62,17 +60,13 @@ class Corrections:
             self.rig.readings.attach(step.object, step.reading)
         return {"utterance": id, "text": last.example.text}
 
-    def check_teachable(self) -> None:
-        if isinstance(self.rig.eye, Review) and self.journal.recording is None:
-            raise NotNow(
-                "a lesson would not be stored while a recording is being mended: set the "
-                "utterance's text and target instead, or start with --record NEW_FOLDER to teach"
-            )
-
-    def about_this_picture(self, id: str) -> Example:
-        """A recent utterance. In another picture, its ids and places would mean other objects."""
-        if id in self.transcript.exchanges and not self.transcript.is_present(id):
+    def check_open_to_reply(self, id: str) -> None:
+        """In another picture, the ids and places of a question would mean other objects."""
+        self._recent(id)
+        if not self.transcript.is_present(id):
             raise NotNow(f'"{id}" was said of an earlier picture; ask again about this one')
+
+    def _recent(self, id: str) -> Example:
         if (example := self.conversation.remembered(id)) is None:
             raise InputError(
                 f'"{id}" is not among the last {REMEMBERED_TURNS} utterances of this conversation'

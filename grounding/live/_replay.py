@@ -11,10 +11,8 @@ from grounding._example import Example
 from grounding.lexicon import Lexicon
 from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._transcript import Exchange, Transcript
-from grounding.recording import Event, Recording, SceneRecord, Utterance
-from grounding.recording._objects import given_scene
+from grounding.recording import Event, Recording, Utterance
 from grounding.reference import Resolution
-from sensors import Scene
 
 
 class _Stored(Step, frozen=True):
@@ -174,22 +172,9 @@ def _turn(
         text = event.heard
     example = Example(
         scene_id=said.scene,
-        scene=_seen(recording, said.scene),
+        scene=recording.seen(said.scene),
         text=text or "",
         speaker=said.speaker,
         listener=recording.listener,
     )
     return Turn(said.id or "", example, said.reply_to)
-
-
-def _seen(recording: Recording, scene_id: str) -> Scene:
-    """The objects as the session saw them, whatever later releases would find in the frame."""
-    seen = (recording.scenes[scene_id].model_extra or {}).get("seen")
-    if seen is None:
-        return recording.perceive(scene_id)
-    try:
-        return given_scene(SceneRecord.model_validate({**seen, "id": scene_id}), None)
-    except (ValidationError, TypeError):
-        raise InputError(
-            f'{recording.path / "scenes.jsonl"}: scene "{scene_id}": "seen" is not a scene'
-        ) from None

@@ -226,10 +226,8 @@ class Session:
         self, text: str, sound: bytes | None, said: Circumstances, began: float, *, may_move: bool
     ) -> Exchange:
         kind = said.kind or ("request" if said.target is None else "statement")
-        if kind == "statement" or said.target is not None:
-            self._corrections.check_teachable()
         if said.reply_to is not None:
-            self._corrections.about_this_picture(said.reply_to)
+            self._corrections.check_open_to_reply(said.reply_to)
         self.learn()  # before taking the frame, which would age meanwhile
         sight = self.rig.sight()
         pointed = locate(said.target, sight.scene, given=sight.given)

@@ -14,15 +14,20 @@ class Transcript:
         self.exchanges: dict[str, Exchange] = {}
         self.current: str | None = None  # the last exchange, if it is about the present picture
         self.question: str | None = None  # the same, while it waits for a reply
-        self._present: dict[str, bool] = {}  # for each about this picture: were its objects given?
+        self._present: set[str] = set()  # the exchanges about this picture
+        self._given: set[str] = set()  # those whose objects were given, and not perceived
 
     def add(self, exchange: Exchange, *, given: bool = False) -> None:
         id = exchange["id"]
-        self.exchanges[id], self._present[id] = exchange, given
+        self.exchanges[id] = exchange
+        self._present.add(id)
+        if given:
+            self._given.add(id)
         if len(self.exchanges) > REMEMBERED_TURNS:
             oldest = next(iter(self.exchanges))
             del self.exchanges[oldest]
-            self._present.pop(oldest, None)
+            self._present.discard(oldest)
+            self._given.discard(oldest)
         asks = exchange["kind"] == "request" and exchange["status"] == "ambiguous"
         self.current, self.question = id, id if asks else None
 
@@ -45,13 +50,13 @@ class Transcript:
                 self.question = None
 
     def leave_picture(self) -> None:
-        self.current, self.question, self._present = None, None, {}
+        self.current, self.question, self._present = None, None, set()
 
     def is_present(self, id: str) -> bool:
         return id in self._present
 
     def has_given_objects(self, id: str) -> bool:
-        return self._present[id]
+        return id in self._given
 
     def with_key(self, key: str | None) -> Exchange | None:
         """The exchange that a client has already sent under this key."""

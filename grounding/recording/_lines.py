@@ -186,3 +186,23 @@ def _whole_file(path: Path) -> Any:
     if is_blank(raw := path.read_bytes()):
         raise _Broken("the file is empty")
     return decode(raw)
+
+
+def without_none(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def checked_line(
+    kind: type[R], fields: Mapping[str, Any], path: Path, check: Callable[[R], None] | None = None
+) -> tuple[bytes, R]:
+    """A line and what reading it gives, so that nothing is written that cannot be read."""
+    try:
+        line = encode(without_none(fields))
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(f"longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+        record = build(kind, decode(line))
+        if check:
+            check(record)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return line, record

@@ -19,7 +19,8 @@ from grounding.recording._lines import Problem
 from grounding.recording._objects import given_scene
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Event, Header, SceneRecord, Utterance
-from grounding.recording._writer import Writer, start_recording
+from grounding.recording._starting import start_recording
+from grounding.recording._writer import Writer
 from sensors import InputError as SensorsError
 from sensors import Scene, SensorGroup, Setup, read_image
 

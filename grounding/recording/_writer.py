@@ -16,39 +16,15 @@ from grounding.recording import _storage
 from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
 from grounding.recording._forgetting import Forgotten, finish_forgetting, forget
 from grounding.recording._length import check_length
-from grounding.recording._lines import MAX_LINE_BYTES, Problem, R, build, decode, encode
+from grounding.recording._lines import Problem, checked_line, without_none
 from grounding.recording._media import file_saver, frame_saver
 from grounding.recording._objects import scene_fields
-from grounding.recording._records import FORMAT, Event, Header, SceneRecord, Target, Utterance
+from grounding.recording._records import Event, Header, SceneRecord, Target, Utterance
 from grounding.recording._removal import remove_utterance
+from grounding.recording._starting import setup_name
 from sensors import Scene, Setup
 
 Pointing = Target | Mapping[str, Any] | None
-
-
-def start_recording(folder: Path, header: Mapping[str, Any], setup: Setup | None) -> None:
-    """Lay out an empty recording. The header comes last, and makes the folder one."""
-    stored = None if setup is None else _setup_name(setup)
-    text, _ = _checked(Header, {"format": FORMAT, **header, "setup": stored}, folder / HEADER)
-    with _storage.writing_to(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with_lock = _storage.lock(folder)
-        try:
-            lines = [folder / name for name in (SCENES, UTTERANCES)]
-            if (folder / HEADER).exists() or any(
-                path.is_symlink() or (path.exists() and path.stat().st_size) for path in lines
-            ):
-                raise InputError(f"{folder}: there is a recording here already")
-            for path in lines:
-                path.touch()
-            if setup is not None:
-                with replacing(folder / _setup_name(setup)) as draft:
-                    setup.save(draft)
-            with replacing(folder / HEADER) as draft:
-                draft.write_bytes(text)
-            _storage.sync_folder(folder)
-        finally:
-            with_lock.release()
 
 
 class Writer:
@@ -139,9 +115,11 @@ class Writer:
                 suffix, save = frame_saver(image)
                 frame = self._free_name("frames/s", number, suffix)
             id = _free_id("s", number, contents.scenes) if id is None else id
-            stored = None if setup is None else _setup_name(setup)
-            fields = {"id": id, "image": frame, "setup": stored, **given, **_given(fields)}
-            line, scene = _checked(SceneRecord, fields, self._path(SCENES), contents.check_scene)
+            stored = None if setup is None else setup_name(setup)
+            fields = {"id": id, "image": frame, "setup": stored, **given, **without_none(fields)}
+            line, scene = checked_line(
+                SceneRecord, fields, self._path(SCENES), contents.check_scene
+            )
             if setup is not None:
                 self.add_setup(setup)
             contents.keep_scene(scene, self._append(SCENES, line, frame, save))
@@ -174,14 +152,14 @@ class Writer:
                 **{"id": id, "scene": scene, "text": text, "audio": sound},
                 **{"target": target, "landmark": landmark, **fields},
             }
-            line, said = _checked(Utterance, fields, self._path(UTTERANCES), self._check_new)
+            line, said = checked_line(Utterance, fields, self._path(UTTERANCES), self._check_new)
             contents.keep_utterance(said, self._append(UTTERANCES, line, sound, save))
             return said
 
     def add_event(self, type: str, **fields: Any) -> Event:
         """Add an event. Its `utterance`, `scene` and `speaker` say whose it is, for `forget`."""
         with self._writing() as contents:
-            line, event = _checked(Event, {"type": type, **fields}, self._path(EVENTS))
+            line, event = checked_line(Event, {"type": type, **fields}, self._path(EVENTS))
             if EVENTS not in self._lines:
                 self._lines[EVENTS] = _storage.mend(contents.place(EVENTS))
                 _storage.sync_folder(contents.folder)
@@ -207,7 +185,7 @@ class Writer:
     def add_setup(self, setup: Setup) -> str:
         """Store a set-up, unless it is stored already, and return its file's name."""
         with self._writing() as contents:
-            name = _setup_name(setup)
+            name = setup_name(setup)
             return name if contents.place(name).exists() else self.add_file(name, setup.save)
 
     def amend(self, utterance: str | int, /, **changes: Any) -> Utterance:
@@ -230,7 +208,7 @@ class Writer:
                     check_length(said.text, contents.header.language)
 
             fields = {**before, **changes, "original": original}
-            line, new = _checked(Utterance, fields, path, check)
+            line, new = checked_line(Utterance, fields, path, check)
             _storage.rewrite(contents.place(UTTERANCES), {contents.utterance_lines[index]: line})
             contents.utterances[index] = new
             return new
@@ -255,7 +233,7 @@ class Writer:
                 raise InputError(f'{path}: "{name}" has {contents.dimensions[name]} values')
             groups = {**(contents.header.groups or {}), name: {"periods": periods}}
             kept = contents.header.model_dump(exclude_unset=True, exclude_none=True)
-            text, header = _checked(Header, kept | {"groups": groups}, path)
+            text, header = checked_line(Header, kept | {"groups": groups}, path)
             self.add_file(HEADER, lambda draft: draft.write_bytes(text))
             contents.header = header
             contents.dimensions[name] = len(periods)
@@ -348,29 +326,5 @@ def _refuse_errors(problem: Problem) -> None:
         refuse(problem)
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value is not None}
-
-
-def _checked(
-    kind: type[R], fields: Mapping[str, Any], path: Path, check: Callable[[R], None] | None = None
-) -> tuple[bytes, R]:
-    """A line and what reading it gives, so that nothing is written that cannot be read."""
-    try:
-        line = encode(_given(fields))
-        if len(line) > MAX_LINE_BYTES:
-            raise InputError(f"longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
-        record = build(kind, decode(line))
-        if check:
-            check(record)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return line, record
-
-
 def _free_id(prefix: str, number: int, taken: Container[str]) -> str:
     return next(f"{prefix}{n}" for n in count(number) if f"{prefix}{n}" not in taken)
-
-
-def _setup_name(setup: Setup) -> str:
-    return f"setups/{setup.fingerprint[:16]}.json"

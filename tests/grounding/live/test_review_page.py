@@ -81,7 +81,7 @@ def test_teaching_says_that_it_is_not_stored(reviewing):
     click(page, RIGHT)
     page.fill("#text", "this is a dax")
     page.press("#text", "Shift+Enter")
-    expect(page.locator("#notice")).to_contain_text("⚠")
+    expect(page.locator("#answer")).to_contain_text("not stored")
     expect(page.locator("#answer")).not_to_contain_text("✓ Taught")
 
 

@@ -77,14 +77,23 @@ def test_a_question_is_open_until_it_is_settled_dropped_or_left_behind(client, r
     assert state(client, "current", "question") == (current, None)
 
 
-def test_a_question_about_the_last_picture_teaches_nothing(client):
+def test_a_question_about_the_last_picture_takes_no_reply(client):
     id = ask(client, "the red cube")["id"]
     post(client, "step")
-    correction = client.post("/api/corrections", json={"utterance": id, "target": at(LEFT)})
     reply = client.post("/api/utterances", json={"text": "the left one", "reply_to": id})
-    assert correction.status_code == reply.status_code == 409
+    assert reply.status_code == 409
     assert "earlier picture" in reply.json()["error"]
     assert state(client, "lessons") == (0,)
+
+
+def test_a_program_may_correct_an_earlier_answer_in_that_answers_own_picture(client):
+    asked = ask(client, "the red cube")
+    left = min(asked["ranking"], key=lambda each: each["centroid"][0])
+    post(client, "step")
+    assert (
+        post(client, "corrections", utterance=asked["id"], target=at(LEFT))["target"] == left["id"]
+    )
+    assert state(client, "lessons") == (1,)
 
 
 def test_a_restart_keeps_the_conversation_the_study_undo_and_redo(stills, tmp_path):

@@ -14,6 +14,13 @@ const LESSONS = {
   kept: ["good", "✓ Kept"],
   undone: ["", "↶ Undone"],
 };
+const UNSTORED = ["wary", "⚠ Learned for this session, and not stored"];
+
+/** While a recording is being mended, its edits are saved and lessons are not. */
+function lessonOutcome(lesson) {
+  const isUnstored = store.state?.source.kind === "recording" && !store.state.recording;
+  return lesson === "learned" && isUnstored ? UNSTORED : LESSONS[lesson];
+}
 
 export function verdict({ status, ranking }) {
   if (status === "ok") return ["good", `✓ Object #${ranking[0].id}`];
@@ -116,7 +123,7 @@ function correctionButton(correct) {
 export function showAnswer(answer, { correct = null, narrows = null } = {}) {
   const { kind, unknown = [], unfitting = [], evidence = [], lesson, action } = answer;
   const isStatement = kind === "statement";
-  const outcome = [!isStatement && verdict(answer), LESSONS[lesson]].filter(Boolean);
+  const outcome = [!isStatement && verdict(answer), lessonOutcome(lesson)].filter(Boolean);
   const listed = (words) => words.map(quoted).join(", ");
   const parts = [
     element("div", { className: "row spread" },
