@@ -97,6 +97,19 @@ def test_only_a_clear_request_moves_an_armed_and_calibrated_robot(twins, tmp_pat
     assert [event["utterance"] for event in done] == [narrowed["id"]]
 
 
+def test_a_typed_stop_halts_a_move(twins):
+    with robot_session(twins) as (client, board):
+        post(client, "calibration", **CALIBRATION)
+        board.hold_moves = True
+        arm(client)
+        assert ask(client)["action"]["outcome"] == "started"
+        until(lambda: board.queued)
+        ask(client, "stop right now")
+        assert not shown(client, "robot", "stopped")["armed"]
+        assert not board.queued
+    assert not board.moves
+
+
 def test_a_robot_fault_is_shown_disarms_and_repeats_nothing(twins):
     with robot_session(twins, reply_timeout=2) as (client, board):
         post(client, "calibration", **CALIBRATION)

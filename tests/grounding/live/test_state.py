@@ -122,15 +122,12 @@ def test_removing_the_speaker_says_what_stays_and_brings_back_no_earlier_one(sti
         assert state(client, "speaker", "condition") == (None, "quiet")
 
 
-def test_a_lesson_that_a_review_would_not_store_is_refused(stills):
+def test_a_review_learns_lessons_and_says_that_it_is_not_recording(stills):
     with serving(stills) as client:
-        correction = {"utterance": ask(client, "the red cube")["id"], "target": at(LEFT)}
-        lesson = {"text": "a dax", "target": at(LEFT)}
-        for route, body in ("corrections", correction), ("utterances", lesson):
-            reply = client.post(f"/api/{route}", json=body)
-            assert reply.status_code == 409
-            assert "--record" in reply.json()["error"]
-        assert state(client, "lessons") == (0,)
+        post(client, "corrections", utterance=ask(client, "the red cube")["id"], target=at(LEFT))
+        post(client, "utterances", text="a dax", target=at(LEFT))
+        assert state(client, "lessons", "recording") == (2, None)
+    assert not Recording.open(stills).utterances
 
 
 def test_words_that_were_taught_saved_and_loaded_are_listed(client, stills, tmp_path):
