@@ -10,7 +10,7 @@ from grounding.reference._interpretation import (
     interpret,
     target_senses,
 )
-from grounding.reference._resolution import Candidate, Resolution, WordEvidence
+from grounding.reference._resolution import Candidate, Destination, Resolution, Step, WordEvidence
 from grounding.reference._situation import Situation
 from grounding.reference._terms import Term, read_terms
 
@@ -19,10 +19,12 @@ __all__ = [
     "HEAD",
     "Candidate",
     "Cue",
+    "Destination",
     "Interpretation",
     "Mention",
     "Resolution",
     "Situation",
+    "Step",
     "Term",
     "WordEvidence",
     "describe",

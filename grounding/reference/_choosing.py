@@ -9,7 +9,7 @@ from grounding.meaning import View, Vocabulary
 from grounding.reference._describing import question
 from grounding.reference._interpretation import interpret
 from grounding.reference._phrases import spell_out
-from grounding.reference._resolution import Candidate, Resolution, WordEvidence
+from grounding.reference._resolution import Candidate, Resolution, Step, WordEvidence
 from grounding.reference._scoring import Scored
 from grounding.reference._situation import Situation
 from grounding.reference._terms import Term, read_terms
@@ -69,7 +69,9 @@ def resolve(
         unfitting = _unfitting(found.targets[best], int(order[0]))
         return Resolution("none", ranking, None, unknown, unfitting, reading, evidence)
     if shares[order[0]] >= SURE and not is_guess:
-        return Resolution("ok", ranking, None, unknown, [], reading, evidence)
+        meant = [ranking[0].id]
+        steps = [Step("pick", ranking[0].id)]
+        return Resolution("ok", ranking, None, unknown, [], reading, evidence, meant, None, steps)
     rivals = [i for i in order[:_MOST_RIVALS] if shares[i] >= _RIVAL * shares[order[0]]]
     asked = question(situation, rivals if len(rivals) > 1 else list(order[:2]))
     return Resolution("ambiguous", ranking, asked, unknown, [], reading, evidence)

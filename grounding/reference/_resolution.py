@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "ambiguous", "none"]
+Action = Literal["pick", "put", "point"]
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,32 @@ class Candidate:
     centroid: tuple[float, float] | None
     box: tuple[float, float, float, float] | None
     probability: float
+    mm: Point | None = None  # on the table, where it is calibrated
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where an object's centroid is to go. `object` is the one that it goes on or in, if any."""
+
+    point: Point
+    object: str | None = None
+    mm: Point | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"point": _rounded(self.point), "object": self.object, **_millimetres(self.mm)}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing to do with one object. A `put` takes the object to its destination."""
+
+    action: Action
+    object: str
+    destination: Destination | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        destination = self.destination and self.destination.to_dict()
+        return {"action": self.action, "object": self.object, "destination": destination}
 
 
 @dataclass(frozen=True)
@@ -32,6 +60,8 @@ class Resolution:
 
     `question` would settle an ambiguous request. `unfitting` holds the words that fit nothing when
     the status is "none", and `unknown` the words that the lexicon could make no use of.
+    `referents` and `destination` follow the best reading whatever the status. `steps` is empty
+    unless the status is "ok", and `reason` says why it is not.
     """
 
     status: Status
@@ -41,10 +71,14 @@ class Resolution:
     unfitting: list[str] = field(default_factory=list)
     reading: str = ""
     evidence: list[WordEvidence] = field(default_factory=list)
+    referents: list[str] = field(default_factory=list)
+    destination: Destination | None = None
+    steps: list[Step] = field(default_factory=list)
+    reason: str | None = None
 
     def to_dict(self, explain: bool = False) -> dict[str, Any]:
         """As JSON values; with the reading and the evidence if `explain`."""
-        answer = {
+        answer: dict[str, Any] = {
             "status": self.status,
             "ranking": [
                 {
@@ -52,9 +86,14 @@ class Resolution:
                     "centroid": _rounded(each.centroid),
                     "box": _rounded(each.box),
                     "probability": each.probability,
+                    **_millimetres(each.mm),
                 }
                 for each in self.ranking
             ],
+            "referents": self.referents,
+            "destination": self.destination and self.destination.to_dict(),
+            "steps": [step.to_dict() for step in self.steps],
+            "reason": self.reason,
             "question": self.question,
             "unknown": self.unknown,
             "unfitting": self.unfitting,
@@ -62,6 +101,10 @@ class Resolution:
         if explain:
             answer |= {"reading": self.reading, "evidence": [asdict(e) for e in self.evidence]}
         return answer
+
+
+def _millimetres(mm: Point | None) -> dict[str, Any]:
+    return {} if mm is None else {"mm": _rounded(mm)}
 
 
 def _rounded(values: tuple[float, ...] | None) -> list[float] | None:
