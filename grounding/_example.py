@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 if TYPE_CHECKING:
     from grounding.recording import Utterance
@@ -18,7 +18,8 @@ class Example:
     """What learning and evaluation consume.
 
     `target` and `landmark` index `scene.objects`. They are None where nobody pointed, and where
-    perception missed the object; `utterance.target` tells the two apart.
+    perception missed the object; `utterance.target` tells the two apart. `targets` indexes those
+    that were found of several objects meant, and `destination` is where the first is to go.
     """
 
     scene_id: str
@@ -30,3 +31,13 @@ class Example:
     listener: Listener = "beside"
     audio: Path | None = None
     utterance: Utterance | None = None
+    targets: tuple[int, ...] = ()
+    destination: tuple[float, float] | None = None  # pixels
+
+    def without_targets(self) -> Self:
+        """The example as a listener meets it: with nothing that says what was meant."""
+        hidden = dict.fromkeys(("target", "targets", "landmark", "destination", "original"))
+        said = self.utterance and self.utterance.model_copy(update=hidden)
+        return replace(
+            self, target=None, targets=(), landmark=None, destination=None, utterance=said
+        )

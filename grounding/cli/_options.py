@@ -21,7 +21,10 @@ Workspace = Annotated[
 ]
 Seed = Annotated[int, Option("--seed", min=0, help="The same seed gives the same result.")]
 NoTargets = Annotated[
-    bool, Option("--no-targets", help="Learn without the recording's targets and landmarks.")
+    bool,
+    Option(
+        "--no-targets", help="Learn without the recording's targets, landmarks and destinations."
+    ),
 ]
 FromScratch = Annotated[
     bool, Option("--from-scratch", help="Use no built-in word knowledge, LUX included.")

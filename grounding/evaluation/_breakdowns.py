@@ -16,7 +16,7 @@ MOST_VALUES = 12  # rows of an unasked breakdown; more numbers than this are put
 MOST_ASKED_VALUES = 60
 MISSING = "(not given)"
 
-_NOT_CATEGORIES = {"id", "text", "audio", "time", "target", "original"}
+_NOT_CATEGORIES = {"id", "text", "audio", "time", "target", "targets", "destination", "original"}
 
 
 @dataclass(frozen=True, slots=True)

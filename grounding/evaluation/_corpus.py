@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from grounding._example import Example
-from grounding.evaluation._outcomes import is_unheard, without_targets
+from grounding.evaluation._outcomes import is_unheard
 from grounding.learning import learner_for
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Corpus:
     def without_clips(self) -> Corpus:
         """With the utterances that have only sound emptied. They keep their places and numbers."""
         examples = [
-            replace(without_targets(each), audio=None) if is_unheard(each) else each
+            replace(each.without_targets(), audio=None) if is_unheard(each) else each
             for each in self.examples
         ]
         clips = self.clips_left_out + sum(map(is_unheard, self.examples))
@@ -80,4 +80,4 @@ class Training:
         return cls(learn, recording.language, targets, from_scratch, seed)
 
     def __call__(self, examples: Sequence[Example]) -> Lexicon:
-        return self.learn(examples if self.targets else [without_targets(e) for e in examples])
+        return self.learn(examples if self.targets else [e.without_targets() for e in examples])

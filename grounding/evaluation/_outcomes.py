@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 from grounding._errors import InputError
@@ -73,13 +73,6 @@ def has_target(example: Example) -> bool:
 def is_scored(example: Example) -> bool:
     """Whether it is a request with a target."""
     return has_target(example) and not isinstance(example, Statement)
-
-
-def without_targets(example: Example) -> Example:
-    said = example.utterance and example.utterance.model_copy(
-        update={"target": None, "landmark": None, "original": None}
-    )
-    return replace(example, target=None, landmark=None, utterance=said)
 
 
 def answers(

@@ -54,13 +54,7 @@ def evaluate_session(
 def _as_it_was(example: Example, turn: Replayed, recording: Recording) -> Example:
     """With the text and the objects of the session, and the target as it is marked today."""
     scene, said = recording.seen(example.scene_id), turn.utterance
-    return replace(
-        example,
-        scene=scene,
-        text=turn.text,
-        target=said.target.index_in(scene) if said.target else None,
-        landmark=said.landmark.index_in(scene) if said.landmark else None,
-    )
+    return replace(example, scene=scene, text=turn.text, **said.meant_in(scene))
 
 
 def _outcome(index: int, example: Example, turn: Replayed) -> Outcome:

@@ -128,7 +128,7 @@ def _scene_doubts(record: SceneRecord, scene: Scene | None) -> Iterator[str]:
 def _utterance_doubts(
     contents: Contents, said: Utterance, scene: Scene | None, spellings: dict[str, str]
 ) -> Iterator[str]:
-    yield from _misspelt(said, said.target, said.landmark)
+    yield from _misspelt(said, *(target for _, target in said.pointed()))
     if not said.audio and not (said.text or "").strip():
         yield "the text is empty"
     if said.reply_to and said.reply_to not in contents.utterance_ids:
@@ -137,14 +137,14 @@ def _utterance_doubts(
         first = spellings.setdefault(said.speaker.casefold(), said.speaker)
         if first != said.speaker:
             yield f'"{said.speaker}" and "{first}" count as two speakers'
-    for role, target in ("target", said.target), ("landmark", said.landmark):
-        if scene is None or not target or not target.point or target.index_in(scene) is not None:
+    for role, target in said.pointed():
+        if scene is None or not target.point or target.index_in(scene) is not None:
             continue
         if _outside(target.point, scene.size):
             yield f"the {role} at {_shown(target.point)} is outside the image"
         elif _outside(target.point, scene.workspace):
             yield f"the {role} at {_shown(target.point)} is outside the workspace"
-        else:
+        elif role != "destination":
             yield f'no object is found for the {role} at {_shown(target.point)} in "{said.scene}"'
 
 

@@ -122,8 +122,8 @@ class Contents:
         scene = self.scenes.get(utterance.scene)
         if scene is None:
             raise InputError(f'unknown scene "{utterance.scene}"')
-        for role, target in ("target", utterance.target), ("landmark", utterance.landmark):
-            if target is None or target.object is None:
+        for role, target in utterance.pointed():
+            if target.object is None:
                 continue
             if scene.objects is None:
                 raise InputError(

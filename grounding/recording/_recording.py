@@ -176,12 +176,11 @@ class Recording:
                 scene_id=said.scene,
                 scene=scenes[said.scene],
                 text=said.text or "",
-                target=said.target.index_in(scenes[said.scene]) if said.target else None,
-                landmark=said.landmark.index_in(scenes[said.scene]) if said.landmark else None,
                 speaker=said.speaker,
                 listener=self.listener,
                 audio=sound,
                 utterance=said,
+                **said.meant_in(scenes[said.scene]),
             )
             for said, sound in zip(utterances, sounds, strict=True)
         ]

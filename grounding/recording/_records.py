@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -248,6 +248,14 @@ class Target(Record):
         return next((i for i, thing in enumerate(scene.objects) if thing.id == wanted), None)
 
 
+class Place(Target):
+    """Where an object is to go: a point, or the stored object that it goes on."""
+
+    def point_in(self, scene: Scene) -> tuple[float, float] | None:
+        index = None if self.point else self.index_in(scene)
+        return self.point if index is None else scene.objects[index].centroid
+
+
 def _blank_is_none(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
@@ -267,7 +275,9 @@ class Utterance(Record):
     condition: OptionalName = None
     reply_to: OptionalName = None
     target: Target | None = None
+    targets: Annotated[tuple[Target, ...], Field(max_length=MAX_OBJECTS)] | None = None
     landmark: Target | None = None
+    destination: Place | None = None
     original: dict[str, Any] | None = None
 
     @model_validator(mode="after")
@@ -276,6 +286,41 @@ class Utterance(Record):
             raise ValueError('an utterance needs "text" or "audio"')
         _check_plain(self.original)
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_notes(cls, fields: Any, validate: Callable[[Any], Self]) -> Self:
+        """A transcript's own column, such as "destination": "bin", stays an unknown key."""
+        if not isinstance(fields, dict):
+            return validate(fields)
+        notes = {
+            key: value
+            for key, value in fields.items()
+            if isinstance(value, str | int | float) and key.lower() in ("targets", "destination")
+        }
+        _check_plain(notes)
+        said = validate({key: value for key, value in fields.items() if key not in notes})
+        (said.model_extra if said.model_extra is not None else {}).update(notes)
+        said.model_fields_set.update(notes)
+        return said
+
+    def pointed(self) -> list[tuple[str, Target]]:
+        """Everything that was pointed at, each with its role."""
+        roles = [("target", each) for each in (self.target, *(self.targets or ()))]
+        roles += [("landmark", self.landmark), ("destination", self.destination)]
+        return [(role, each) for role, each in roles if each is not None]
+
+    def meant_in(self, scene: Scene) -> dict[str, Any]:
+        """What was pointed at, under the names that `Example` has for it."""
+        found = (each.index_in(scene) for each in self.targets or ())
+        only = self.targets[0] if self.targets and len(self.targets) == 1 else None
+        target = self.target or only
+        return {
+            "target": target and target.index_in(scene),
+            "targets": tuple(dict.fromkeys(index for index in found if index is not None)),
+            "landmark": self.landmark and self.landmark.index_in(scene),
+            "destination": self.destination and self.destination.point_in(scene),
+        }
 
 
 class Event(Record):

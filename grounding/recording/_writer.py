@@ -138,7 +138,7 @@ class Writer:
     ) -> Utterance:
         """Add what was said of a scene. `audio` is the bytes of a WAV file, or a file to copy.
 
-        `fields` are the other keys of an utterance: `time`, `speaker`, `condition`, `reply_to`.
+        `fields` are the other keys of an utterance, such as `speaker`, `targets` and `destination`.
         """
         with self._writing() as contents:
             self._resumed = None

@@ -227,3 +227,31 @@ def test_an_id_that_an_event_names_is_not_given_to_another_utterance(by_hand):
     folder = by_hand(events=[{"type": "answer", "utterance": "u1"}])
     with Recording.open(folder).writer() as writer:
         assert writer.add_utterance("s1", "red").id == "u2"
+
+
+def test_several_targets_and_a_destination_are_written_read_and_hidden(by_hand):
+    folder = by_hand()
+    red, table, blue = ({"point": point} for point in ([35, 45], [80, 20], [115, 80]))
+    with Recording.open(folder).writer() as writer:
+        writer.add_utterance("s1", "move both up", targets=[blue, red], destination=table)
+        writer.add_utterance("s1", "all red ones", targets=[red])
+
+    both, one = Recording.open(folder).examples()
+
+    assert [round(both.scene.objects[i].centroid[0], -1) for i in both.targets] == [110, 30]
+    assert (both.target, both.destination) == (None, (80, 20))
+    assert one.target == one.targets[0] == both.targets[1]
+    hidden = both.without_targets()
+    assert (hidden.targets, hidden.destination, hidden.utterance.pointed()) == ((), None, [])
+
+
+def test_a_transcripts_own_destination_column_is_kept_as_a_note(by_hand):
+    said = {"id": "u1", "scene": "s1", "text": "red", "destination": "bin", "targets": 2}
+    folder = by_hand(utterances=[said])
+    with Recording.open(folder).writer() as writer:
+        writer.amend("u1", text="blue")
+
+    (example,) = Recording.open(folder).examples()
+
+    assert (example.destination, example.targets) == (None, ())
+    assert example.utterance.to_dict() == said | {"text": "blue", "original": {"text": "red"}}
