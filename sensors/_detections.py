@@ -1,6 +1,7 @@
 """Objects that another detector found, as a scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -25,13 +26,14 @@ def from_detections(
     *,
     masks: Sequence[ArrayLike] | np.ndarray | None = None,
     boxes: Sequence[Sequence[float]] | np.ndarray | None = None,
+    labels: Sequence[str | None] | None = None,
     setup: Setup | None = None,
 ) -> Scene:
     """Measure objects given as N masks of H×W, or as N boxes (x, y, width, height).
 
     Ids are "0", "1", … in the order given. Masks win where both are given. From a box, the object
-    is cut out by colour, so that its area, colour and shape are not the table's. Of `setup`, only
-    the white reference is used.
+    is cut out by colour, so that its area, colour and shape are not the table's. `labels` are the
+    detector's class names, one an object. Of `setup`, only the white reference is used.
     """
     rgb = checked_rgb(rgb)
     if masks is not None:
@@ -41,6 +43,13 @@ def from_detections(
     else:
         raise InputError("from_detections needs masks or boxes")
     measured = [measure(cutout) for cutout in cutouts]
+    if labels is not None:
+        if isinstance(labels, str) or len(labels) != len(measured):
+            raise InputError(
+                f"labels: expected a list with one for each of {len(measured)} objects"
+            )
+        names = [None if label is None else str(label).strip() or None for label in labels]
+        measured = [replace(each, label=name) for each, name in zip(measured, names, strict=True)]
     objects = in_white_light(measured, reduced(rgb), setup.white if setup else None)
     return Scene(named(objects), (rgb.shape[1], rgb.shape[0]))
 

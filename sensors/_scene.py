@@ -49,9 +49,12 @@ class SceneObject:
     shape: tuple[float, ...] | None = None
     outline: np.ndarray | None = field(default=None, repr=False)  # K×2, a closed polygon
     extra: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    label: str | None = None  # a detector's class, such as "mug"
+    appearance: np.ndarray | None = field(default=None, repr=False)  # an embedding of its picture
+    appearance_model: str | None = None  # embeddings of different models cannot be compared
 
     def __post_init__(self) -> None:
-        for name in ("centroid", "box", "area", "rgb", "raw_rgb", "shape", "outline"):
+        for name in ("centroid", "box", "area", "rgb", "raw_rgb", "shape", "outline", "appearance"):
             if (values := getattr(self, name)) is not None and not _is_finite(values):
                 object.__setattr__(self, name, None)
         measured = {name: values for name, values in self.extra.items() if _is_finite(values)}
@@ -85,6 +88,7 @@ class SceneObject:
             "hsi": _rounded(self.hsi, 3),
             "shape": _rounded(self.shape, 3),
             "extra": {name: _rounded(values, 12) for name, values in self.extra.items()},
+            **({} if self.label is None else {"label": self.label}),
         }
 
     def __eq__(self, other: object) -> bool:

@@ -31,6 +31,8 @@ def given_scene(record: SceneRecord, workspace: tuple[int, int, int, int] | None
 
 
 def _given_object(record: ObjectRecord) -> SceneObject:
+    label = record.label if isinstance(record.label, str) and record.label.strip() else None
+    is_embedded = record.appearance_model is not None and isinstance(record.appearance, tuple)
     return SceneObject(
         id=record.id,
         centroid=record.centroid,
@@ -41,6 +43,9 @@ def _given_object(record: ObjectRecord) -> SceneObject:
         shape=record.shape,
         outline=None if record.outline is None else np.array(record.outline, np.float32),
         extra=record.extra or {},
+        label=label,
+        appearance=np.array(record.appearance) if is_embedded else None,
+        appearance_model=record.appearance_model if is_embedded else None,
     )
 
 

@@ -107,6 +107,15 @@ def _check_plain(value: Any, depth: int = 1) -> None:
             _check_plain(part, depth + 1)
 
 
+def _kept(value: Any) -> Any:
+    _check_plain(value)
+    return value
+
+
+Unknown = Annotated[Any, AfterValidator(_kept)]
+_FIRST_THAT_FITS = Field(union_mode="left_to_right")
+
+
 @cache
 def _known_keys(kind: type[BaseModel]) -> frozenset[str]:
     return frozenset(kind.model_fields)
@@ -182,6 +191,10 @@ class ObjectRecord(Record):
     shape: Vector | None = None
     outline: Annotated[tuple[Point, ...], Field(min_length=1)] | None = None
     extra: Extra | None = None
+    # Format 1 keeps unknown keys, so a file may hold these in a form of its own, which is not used.
+    label: Annotated[Name | Unknown, _FIRST_THAT_FITS] = None
+    appearance: Annotated[Vector | Unknown, _FIRST_THAT_FITS] = None
+    appearance_model: Name | None = None
 
 
 class Reading(Record):
