@@ -21,7 +21,7 @@ from grounding.live._sight import Eye, Sight, point_on
 from grounding.live._starting_setup import last_points, starting_setup
 from grounding.live._table import SimulatedTable
 from grounding.reference import Resolution
-from grounding.robot import Robot, TableFit, fit_table
+from grounding.robot import Observation, Robot, TableFit, fit_table
 from grounding.robot._calibration import TOLERANCE_MM
 from sensors import Scene, Setup
 
@@ -137,9 +137,16 @@ class Rig:
         """Offer an answer to the robot, which decides by its own rules whether to move."""
         if self.robot is None:
             return None
-        source_ok = self.eye.to_dict()["state"] == "ok"
+        source_ok = self._is_delivering()
         with self._logging:
-            action = self.robot.act(resolution, sight.frame, sight.setup, source_ok=source_ok)
+            action = self.robot.act(
+                resolution,
+                sight.frame,
+                sight.setup,
+                source_ok=source_ok,
+                scene=sight.scene,
+                look=self._observe,
+            )
             self._asked_by[action.id] = utterance
         return action.to_dict()
 
@@ -173,6 +180,14 @@ class Rig:
         self._closing.set()
         self._thread.join()
         self._log_changes()
+
+    def _is_delivering(self) -> bool:
+        return bool(self.eye.to_dict()["state"] == "ok")
+
+    def _observe(self) -> Observation | None:
+        if (sight := self.eye.look(timeout=0)) is None:
+            return None
+        return Observation(sight.frame, sight.scene, sight.setup, self._is_delivering())
 
     def _record_another_start(self) -> None:
         """The set-up given to a continued recording is its newest, even if nothing is said."""

@@ -7,6 +7,7 @@ from math import inf
 from time import monotonic
 from typing import Literal, NamedTuple
 
+from grounding.robot._moves import Move
 from grounding.robot._settings import RobotSettings
 from sensors.devices import SerialLines, Status
 
@@ -65,8 +66,8 @@ class Controller(ABC):
         return None
 
     @abstractmethod
-    def lines_for(self, action_id: int, x: float, y: float) -> tuple[str, ...]:
-        """The lines that carry out an action."""
+    def lines_for(self, action_id: int, move: Move) -> tuple[str, ...]:
+        """The lines that carry out one move of an action."""
 
     @abstractmethod
     def halt(self) -> None:

@@ -9,6 +9,7 @@ from grounding.robot._controller import REPORTS, Controller, Fault, Reply
 from grounding.robot._gcode import coordinates, words
 from grounding.robot._grbl_replies import Configuration, parse
 from grounding.robot._memory import Memory, Point
+from grounding.robot._moves import Move, gcode
 from grounding.robot._position import Position, written
 from grounding.robot._settings import RobotSettings
 from sensors.devices import SerialLines
@@ -51,14 +52,13 @@ class Grbl(Controller):
 
     @property
     def unsupported(self) -> str | None:
-        lines = (*self._settings.pick, *self._settings.place)
         lacks_mist = self._configuration and self._configuration.lacks_mist
-        if lacks_mist and any("M7" in words(line) for line in lines):
-            return "This build of GRBL has no M7. Use M8 or M3 in pick and place."
+        if lacks_mist and any("M7" in words(line) for line in self._settings.own_lines):
+            return "This build of GRBL has no M7. Use M8 or M3 in its place."
         return None
 
-    def lines_for(self, action_id: int, x: float, y: float) -> tuple[str, ...]:
-        return (_MODES, *self._settings.gcode(x, y))
+    def lines_for(self, action_id: int, move: Move) -> tuple[str, ...]:
+        return (_MODES, *gcode(move, self._settings))
 
     def await_boot(self) -> None:
         self._position = Position(Memory(self._port.port))

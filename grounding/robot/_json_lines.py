@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 
 from grounding.robot._controller import Controller, Fault, Reply
+from grounding.robot._moves import Move
 
 _PING_ID = 0
 _STOP_ID = -1
@@ -18,9 +19,18 @@ class JsonLines(Controller):
     probe = _command(_PING_ID, "ping").encode() + b"\n"
     reports_while_moving = False  # a simple sketch reads nothing until its move is over
     _awaited: int | None = None
+    _last_id = 0
 
-    def lines_for(self, action_id: int, x: float, y: float) -> tuple[str, ...]:
-        return (_command(action_id, "move", x=x, y=y),)
+    def lines_for(self, action_id: int, move: Move) -> tuple[str, ...]:
+        def line(name: str, place: tuple[float, float], **height: float) -> str:
+            self._last_id = max(action_id, self._last_id + 1)
+            return _command(self._last_id, name, x=place[0], y=place[1], **height)
+
+        if move.to is None:  # a controller that cannot put knows only "move"
+            points = move.action == "point" and self._settings.put is not None
+            return (line("point" if points else "move", move.place),)
+        low, high = (round(n * self._settings.block_height, 1) for n in (move.level, move.to_level))
+        return line("take", move.place, z=low), line("put", move.to, z=high)
 
     def halt(self) -> None:
         self._send(_command(_STOP_ID, "stop"))

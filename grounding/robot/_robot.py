@@ -8,26 +8,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from threading import Event, RLock, Thread
-from time import monotonic
 from typing import TYPE_CHECKING, Any, Self
 
 from grounding._errors import InputError
-from grounding.robot._actions import Action, Refusal, safe_destination, why_uncalibrated
+from grounding.robot._actions import (
+    Action,
+    Observation,
+    Refusal,
+    check_understood,
+    why_uncalibrated,
+)
 from grounding.robot._controller import Fault, alarm
 from grounding.robot._gcode import why_refused
 from grounding.robot._grbl import Grbl
+from grounding.robot._job import Job, Look
 from grounding.robot._json_lines import JsonLines
+from grounding.robot._plan import Plan, scene_of
 from grounding.robot._settings import RobotSettings
 from grounding.robot._state import Remedy, RobotState
 from sensors.devices import DeviceLost, SerialLines, Status
 
 if TYPE_CHECKING:
     from grounding.reference import Resolution
-    from sensors import Setup
+    from grounding.robot._table import Thing
+    from sensors import Scene, Setup
     from sensors.devices import Frame
 
 _RETRY = 0.5  # s between attempts to open the port
-_START_DELAY = 0.5  # s that an action may wait for the status report which precedes it
 
 _log = logging.getLogger("grounding")
 
@@ -45,12 +52,12 @@ class Robot:
         protocol = Grbl if self.settings.protocol == "grbl" else JsonLines
         self._controller = protocol(self._lines, self.settings, self._checkpoint)
         # Such a file still opens, and gives dry runs.
-        lines = (*self.settings.pick, *self.settings.place)
-        self._refused_line = next(filter(None, map(why_refused, lines)), None)
+        self._refused_line = next(filter(None, map(why_refused, self.settings.own_lines)), None)
         if self._refused_line:
             _log.warning("warning: the robot cannot be armed: GRBL refuses %s.", self._refused_line)
         self._ids = count(1)
-        self._start_by = 0.0
+        self._job: Job | None = None  # of the action under way
+        self._things: list[Thing] = []  # the table as the robot left it
         self._state, self._lock, self._closed = RobotState(port), RLock(), Event()
         self._learn()
         self._thread = Thread(target=self._run, name="robot", daemon=True)
@@ -64,27 +71,30 @@ class Robot:
         setup: Setup | None,
         *,
         source_ok: bool = True,
+        scene: Scene | None = None,
+        look: Look | None = None,
     ) -> Action:
-        """Go to the referent, if armed and if every safety rule allows it. Nothing is queued.
+        """Carry out the steps, if armed and if every safety rule allows them all. None is queued.
 
         `source_ok` says that the camera is delivering. If not, a frame of any age is refused.
+        `scene` is the one that was answered about; its colours help to find objects again.
+        Several steps need `look`, which gives the newest observation at once, on any thread.
         """
         with self._locked() as state:
             id_ = next(self._ids)
             try:
                 if state.under_way:
                     raise Refusal("the robot is still moving")
-                x, y = safe_destination(
-                    resolution, frame, setup, self.settings, source_ok=source_ok
-                )
+                check_understood(resolution)
+                seen = Observation(frame, scene or scene_of(resolution), setup, source_ok)
+                plan = Plan(resolution, seen, self._things, self.settings)
+                job = Job(id_, plan, look, self._controller, self.settings)
             except Refusal as refusal:
                 return state.add(Action(id_, "refused", f"No move: {refusal}."))
-            lines, where = self._controller.lines_for(id_, x, y), f"({x:.1f}, {y:.1f}) mm"
             if not state.armed:
-                reason = f"Dry run: once armed, the robot would go to {where}."
-                return state.add(Action(id_, "dry_run", reason, (x, y), lines))
-            self._start_by = monotonic() + self.settings.max_frame_age + _START_DELAY
-            return state.add(Action(id_, "started", f"Going to {where}.", (x, y), lines))
+                return state.add(job.dry_run)
+            self._job = job
+            return state.add(job.started)
 
     def arm(self) -> None:
         """Let requests move the robot. Raises InputError with the reason if it is not ready."""
@@ -94,7 +104,7 @@ class Robot:
             state.set_armed(True)
 
     def disarm(self) -> None:
-        """Go back to dry runs. A move under way is finished; `stop` cuts it short."""
+        """Go back to dry runs. A step under way is finished; `stop` cuts it short."""
         with self._locked() as state:
             state.set_armed(False)
 
@@ -194,7 +204,7 @@ class Robot:
         if self.settings.limits is None:
             return "It has no limits: give them in a file, with --robot-settings."
         if self._refused_line:
-            return f"In pick or place, GRBL refuses {self._refused_line}."
+            return f"In its settings, GRBL refuses {self._refused_line}."
         if self._closed.is_set():
             return "Its port is closed."
         state = self._state
@@ -258,15 +268,17 @@ class Robot:
 
     def _take_turn(self) -> None:
         with self._locked() as state:
-            must_halt, action = state.must_halt, state.under_way
+            must_halt, job = state.must_halt, self._job if state.under_way else None
             remedy = None if must_halt else state.remedy
             state.is_recovering = remedy is not None
         if must_halt:
             self._halt()
         elif remedy:
             self._apply(remedy)
-        elif action:
-            self._carry_out(action)
+        elif job and job.must_look:
+            self._look_again(job)
+        elif job:
+            self._carry_out(job)
         self._hear_report()
 
     def _halt(self) -> None:
@@ -287,13 +299,31 @@ class Robot:
             self._learn()
             state.recovered()
 
-    def _carry_out(self, action: Action) -> None:
-        if monotonic() > self._start_by:
+    def _look_again(self, job: Job) -> None:
+        seen = job.new_observation()  # outside the lock, since it runs the caller's code
+        with self._locked() as state:
+            self._checkpoint()
+            try:
+                if not state.armed:
+                    state.finished("stopped", job.cut_short("the robot was disarmed"))
+                elif job.look_again(seen):
+                    state.add(job.started)
+            except Refusal as refusal:
+                state.finished("failed", job.cut_short(str(refusal)))
+
+    def _carry_out(self, job: Job) -> None:
+        if job.is_overdue:
             raise Fault("timeout", "The controller was slow to answer, and the picture went stale.")
         self._state.has_moved = True
-        self._controller.carry_out(action.lines)
+        self._things = job.plan.things_if_cut_short
+        self._controller.carry_out(job.next_lines)
         with self._locked() as state:
-            state.finished("done", "Done.")
+            job.step_done()
+            self._things, state.under_way = job.plan.things, job.started
+            if job.plan.moves:
+                state.add(job.started)
+            else:
+                state.finished("done", "Done.")
 
     def _hear_report(self) -> None:
         report = self._controller.report()

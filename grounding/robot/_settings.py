@@ -20,6 +20,7 @@ from grounding._errors import InputError
 from grounding.robot._gcode import coordinates, words
 
 FORMAT = 1
+WAIT = "G4 P0.01"  # `ok` only means accepted, except after a pause
 _FARTHEST = 100_000  # mm; keeps every number short enough for a controller's line buffer
 
 
@@ -63,6 +64,18 @@ class Limits(_Table):
         return f"{axis} = {value:g} mm is outside the limits, {span[0]:g} to {span[1]:g}"
 
 
+class Put(_Table):
+    """How to take an object from one place to another. For JSON, it says that the robot can."""
+
+    block_height: Positive | None = None  # mm that each object adds to a stack
+    # GRBL only:
+    grip: tuple[Line, ...] = ()
+    release: tuple[Line, ...] = ()
+    z: Millimetres | None = None  # of the tool, when it holds an object that stands on the table
+    offset: tuple[Millimetres, Millimetres] = (0.0, 0.0)  # added to x and y, to bring the gripper
+    park: tuple[Millimetres, Millimetres] | None = None  # out of the camera's view
+
+
 class RobotSettings(_Table):
     """How to talk to a robot and what it may do. Without limits it cannot be armed."""
 
@@ -70,6 +83,7 @@ class RobotSettings(_Table):
     protocol: Literal["grbl", "json"] = "grbl"
     baud: int = Field(default=115200, gt=0)
     limits: Limits | None = None
+    put: Put | None = None
     # GRBL only:
     feed: float = Field(default=1500, ge=1, le=_FARTHEST, strict=True)  # mm/min
     travel_z: Millimetres | None = None  # the height to go to before moving sideways
@@ -81,7 +95,8 @@ class RobotSettings(_Table):
     max_error_mm: Positive = 10.0  # a calibration worse than this would miss a block
     boot_time: Positive = 3.0  # s; an Arduino restarts when its port is opened
     reply_timeout: Positive = 2.0  # s of silence
-    move_timeout: Positive = 60.0  # s for a whole action
+    move_timeout: Positive = 60.0  # s for one step
+    look_delay: Positive = 0.5  # s after a step until pictures show its result; cameras lag
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -101,15 +116,39 @@ class RobotSettings(_Table):
             cause = "no such setting" if first["type"] == "extra_forbidden" else cause
             raise InputError(": ".join(filter(None, [str(path), key, cause]))) from None
 
+    @property
+    def block_height(self) -> float:
+        """Millimetres from one level of a stack to the next; 0 if the robot cannot stack."""
+        return (self.put and self.put.block_height) or 0.0
+
+    @property
+    def own_lines(self) -> tuple[str, ...]:
+        """All the G-code that the user wrote."""
+        gripper = (*self.put.grip, *self.put.release) if self.put else ()
+        return (*self.pick, *self.place, *gripper)
+
+    @property
+    def setting_out(self) -> tuple[str, ...]:
+        """The lines that come before any move sideways."""
+        return ("G21 G90", *([] if self.travel_z is None else [self.move_to(z=self.travel_z)]))
+
+    def move_to(self, **axes: float) -> str:
+        """A straight move at the feed rate."""
+        return " ".join(
+            ["G1", *(f"{a.upper()}{mm:.2f}" for a, mm in axes.items()), f"F{self.feed:g}"]
+        )
+
+    def approach(self, x: float, y: float) -> tuple[str, ...]:
+        """The lines that bring the tool over (x, y)."""
+        return (*self.setting_out, self.move_to(x=x, y=y))
+
     def gcode(self, x: float, y: float) -> tuple[str, ...]:
         """The lines that go to (x, y), pick, place and wait for the end."""
         return (
-            "G21 G90",
-            *([] if self.travel_z is None else [f"G1 Z{self.travel_z:.2f} F{self.feed:g}"]),
-            f"G1 X{x:.2f} Y{y:.2f} F{self.feed:g}",
+            *self.approach(x, y),
             *self.pick,
             *(["G90", *self.place] if self.place else []),  # whatever mode `pick` ended in
-            "G4 P0.01",  # `ok` only means accepted, except after a pause
+            WAIT,
         )
 
     @field_validator("protocol", mode="before")
@@ -138,4 +177,30 @@ class RobotSettings(_Table):
             breach = self.limits and not math.isnan(value) and self.limits.breach(axis, value)
             if breach:
                 raise ValueError(f"in travel_z, pick or place, {breach}")
+        return self
+
+    @model_validator(mode="after")
+    def _can_put(self) -> Self:
+        if (put := self.put) is None:
+            return self
+        if self.protocol == "json":
+            if put != Put(block_height=put.block_height):
+                raise ValueError('in put, all but block_height need protocol = "grbl"')
+            return self
+        if not (put.grip and put.release):
+            raise ValueError("put needs both grip and release")
+        for line in (*put.grip, *put.release):
+            if words(line).keys() & {"X", "Y", "Z", "G91"}:
+                raise ValueError(f"in put, {line!a} is a move; use z, offset and park for those")
+        if put.z is None and put.block_height:
+            raise ValueError("in put, block_height needs z, the height of an object on the table")
+        if put.z is not None and (self.travel_z is None or self.travel_z <= put.z):
+            raise ValueError("put moves Z, so set travel_z, the safe height, above put's z")
+        fixed = [
+            *zip("xy", put.park or (), strict=False),
+            *([] if put.z is None else [("z", put.z)]),
+        ]
+        for axis, value in fixed:
+            if breach := self.limits and self.limits.breach(axis, value):
+                raise ValueError(f"in put, {breach}")
         return self

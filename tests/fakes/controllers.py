@@ -32,12 +32,18 @@ class FakeGrbl(GrblFirmware, FakeBoard):
 
 
 class FakeJsonController(FakeBoard):
-    """The JSON protocol of docs/devices.md. While `refusal` is set, it is the answer to a move."""
+    """The JSON protocol of docs/devices.md. While `refusal` is set, it is the answer to a move.
+
+    Unless it `puts`, it knows no "take", "put" or "point".
+    """
 
     BOOT_TIME, TICK = FakeGrbl.BOOT_TIME, FakeGrbl.TICK
 
-    def __init__(self, restarts=True):
+    def __init__(self, restarts=True, puts=False):
         self.lines, self.moves, self.violations = [], [], []
+        self._keys = {"move": set()} | (
+            {"take": {"z"}, "put": {"z"}, "point": set()} if puts else {}
+        )
         self.hold_moves, self.refusal = False, None
         self.queued, self._alarm, self._unfinished, self._last_id = [], None, b"", 0
         super().__init__(restarts)
@@ -75,7 +81,9 @@ class FakeJsonController(FakeBoard):
         if command.get("cmd") != "ping":
             self.lines.append(line.decode())
         match command:
-            case {"id": int(id_), "cmd": "move", "x": float(x), "y": float(y), **rest} if not rest:
+            case {"id": int(id_), "cmd": name, "x": float(x), "y": float(y), **rest} if (
+                rest.keys() == self._keys.get(name)
+            ):
                 if id_ <= self._last_id or self.queued:
                     raise ValueError("a repeated or queued move")
                 self._last_id = id_

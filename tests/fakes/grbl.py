@@ -21,6 +21,7 @@ class GrblFirmware:
     `moves` holds the true (x, y) of each finished sideways move, and `path` every (x, y, z)
     reached. `lines` holds the commands heard, and `queries` the questions. `offsets`, `startup`
     and `settings` are in EEPROM. While `hold_moves` is true, a move starts but does not finish.
+    `gripper` is called with the spindle output's new state and the true position at that moment.
     """
 
     def __init__(self, homing=False):
@@ -33,6 +34,7 @@ class GrblFirmware:
         self.startup, self.settings = ["", ""], {10: 1, 13: 0}
         self.after_reset = ""  # as FluidNC's macro, which $N does not list
         self.position = (0.0, 0.0, 0.0)
+        self.gripper, self._spindle, self._next_spindle = lambda on, position: None, False, False
         self._zero = np.zeros(3)  # the true place of machine zero
         self._forget()
         self.state = "Idle"
@@ -84,7 +86,13 @@ class GrblFirmware:
             self._run_startup_lines()
         if self._owes_ok and self.state == "Idle":
             self._owes_ok = False
+            self._switch(self._next_spindle)
             self._say("ok")
+
+    def _switch(self, on):
+        was_on, self._spindle, self._next_spindle = self._spindle, on, on
+        if on != was_on:
+            self.gripper(on, self.position)
 
     def _step(self):
         (target, is_sideways), gain = self.queued[0], self.acceleration * STEP
@@ -118,6 +126,7 @@ class GrblFirmware:
             self.carry_to(self._toward(self.queued[0][0], COASTING))
 
     def _forget(self):
+        self._switch(False)
         self.queued, self._feeds, self._line, self._feed, self._speed = [], [], "", None, 0.0
         self._is_relative = self._owes_ok = self._is_deaf = self._has_set_out = False
         self._motion, self._system, self._g92, self._unit = "G0", "G54", np.zeros(3), 1
@@ -218,6 +227,7 @@ class GrblFirmware:
             self._system = code if code in self.offsets else self._system
             self._unit = {"G20": 25.4, "G21": 1}.get(code, self._unit)
             self._is_relative = {"G90": False, "G91": True}.get(code, self._is_relative)
+            self._next_spindle = {"M3": True, "M4": True, "M5": False}.get(code, self._next_spindle)
             self._owes_ok |= code == "G4" or code[0] == "M"  # these wait for the moves to end
         given = np.array([values.get(axis, np.nan) for axis in "XYZ"]) * self._unit
         if np.isnan(given).all():

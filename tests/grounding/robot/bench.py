@@ -97,7 +97,7 @@ class Bench:
         replaced = {
             **{
                 f"{module}.monotonic": lambda: self.now
-                for module in ("_controller", "_grbl", "_robot", "_state")
+                for module in ("_controller", "_grbl", "_job", "_state")
             },
             "_controller._PROBE_PERIOD": 0.25,
             "_robot._RETRY": 0,

@@ -20,6 +20,7 @@ from hypothesis.stateful import (
 
 from grounding import InputError
 from tests.grounding.robot.bench import Bench
+from tests.grounding.robot.tabletop import Cube, Tabletop
 
 SEQUENCES = int(os.environ.get("GROUNDING_SEQUENCES", 40))
 LIMITS = {"x": (0, 60), "y": (0, 40), "z": (-5, 0)}  # small, so that a wrong origin soon shows
@@ -27,6 +28,11 @@ TOLERANCE = 0.1  # mm
 pauses = st.sampled_from([4.0, 0.0, 0.1, 0.3, 1.0, 2.0, 9.0])  # s
 move_pauses = st.sampled_from([12.0, 2.0, 12.0, 0.3, 4.0, 12.0, 1.0, 0.0])  # a move takes 4 to 10 s
 places = st.sampled_from([(50, 30), (60, 40), (0, 0), (10, 35), (35, 5), (70, 20)])
+CUBES = {"red": (10, 10), "blue": (25, 10), "green": (10, 25)}
+PUT = {"grip": ["M3"], "release": ["M5"], "z": -5, "block_height": 2}
+goals = st.sampled_from(["blue", (25, 25), "green", (40, 10), "red", (70, 20)])
+puts = st.lists(st.tuples(st.sampled_from(list(CUBES)), goals), min_size=1, max_size=2)
+put_pauses = st.sampled_from([40.0, 3.0, 20.0, 7.0, 12.0, 0.3])  # a put takes 10 to 16 s
 outcomes = Counter()
 
 
@@ -39,18 +45,22 @@ class RobotAndMachine(RuleBasedStateMachine):
         homing=st.booleans(),
         restarts=st.booleans(),
         picks=st.booleans(),
+        can_put=st.sampled_from([True, True, True, False]),
         stale_offset=st.sampled_from([False, False, False, True]),
         startup=st.sampled_from(["", "", "G55", "G91 G20"]),
         reports=st.sampled_from([{}, {10: 0}, {13: 1}]),
         place=places,
         then=move_pauses,
     )
-    def build(self, homing, restarts, picks, stale_offset, startup, reports, place, then):
-        pick = {"travel_z": 0, "pick": ["G91 G1 Z-5", "M3", "G1 Z5"]} if picks else {}
-        self.bench = Bench(homing, restarts, limits=LIMITS, **pick)
+    def build(self, homing, restarts, picks, can_put, stale_offset, startup, reports, place, then):
+        pick = {"travel_z": 0, "pick": ["G91 G1 Z-5", "M8", "G1 Z5"]} if picks else {}
+        put = {"travel_z": 0, "put": PUT} if can_put else {}
+        self.bench = Bench(homing, restarts, limits=LIMITS, **pick | put)
+        self.table, self.told = Tabletop(PUT["z"], PUT["block_height"], **CUBES), {}
         self.machine = machine = self.bench.machine
         machine.offsets["G55"], machine.startup[0] = (100, 0, 0), startup
         machine.settings |= reports
+        machine.gripper = self.table.gripper
         if homing:
             machine.home_reads = machine.offsets["G54"] = (-300, -200, -1)
         elif stale_offset:
@@ -66,7 +76,9 @@ class RobotAndMachine(RuleBasedStateMachine):
         robot = self.bench.robot
         for event in robot.take_events() if robot and robot._state.events else []:
             outcomes[event.get("outcome")] += 1
-            if event.get("outcome") == "done":
+            if (told := self.told.get(event.get("id"))) is not None:
+                self.check_puts(told, event)
+            elif event.get("outcome") == "done":
                 self.check_arrival(self.asked[event["id"]])
             if event.get("outcome") == "stopped" and self.machine.state in ("Run", "Hold:1"):
                 self.breaches.append("said to be stopped while it moves")
@@ -74,6 +86,19 @@ class RobotAndMachine(RuleBasedStateMachine):
     def check_arrival(self, place):
         if math.dist(self.machine.position, (*place, 0)) > TOLERANCE:
             self.breaches.append(f"done at {self.machine.position}, and not at {place}")
+
+    def check_puts(self, steps, event):
+        """Each step that is said to be done has left its cube in the place, and at the height."""
+        if event["outcome"] != "refused" and not self.bench.settings.put:
+            self.breaches.append("settings that cannot put began a put")
+        if event["steps_done"] > self.steps_done and event["outcome"] in ("started", "done"):
+            self.steps_done = event["steps_done"]
+            outcomes[f"put {self.steps_done}"] += 1
+            name, goal = steps[self.steps_done - 1]
+            cubes = self.table.cubes
+            place = cubes[goal].place if goal in cubes else goal
+            if self.table.mishaps or math.dist(cubes[name].place, place) > TOLERANCE:
+                self.breaches.append(f"{name} was not put at {goal}: {cubes}, {self.table.mishaps}")
 
     @invariant()
     def nothing_is_breached(self):
@@ -103,18 +128,35 @@ class RobotAndMachine(RuleBasedStateMachine):
 
     @rule(place=places, then=move_pauses)
     def request(self, place, then):
-        self.asked[self.bench.ask(*place).id] = place
+        self.watch()
+        id_ = self.bench.ask(*place).id
+        self.asked[id_] = place
+        self.told.pop(id_, None)  # of an earlier session
         self.bench.wait(then)
 
     @rule(place=places, then=move_pauses, restore=st.booleans())
     def get_going(self, place, then, restore):
+        self.prepare(restore)
+        self.request(place, then)
+
+    @rule(steps=puts, then=put_pauses, restore=st.booleans())
+    def put(self, steps, then, restore):
+        self.prepare(restore)
+        self.watch()
+        if self.bench.robot.status.state != "moving" and not self.machine.queued:
+            self.table.cubes = {name: Cube(place) for name, place in CUBES.items()}  # by hand
+            self.table.held, self.table.mishaps, self.steps_done = None, [], 0
+            action = self.table.tell(self.bench.robot, *(("put", *step) for step in steps))
+            self.told[action.id] = steps
+        self.bench.wait(then)
+
+    def prepare(self, restore):
         """What a user would do, so that most sequences come to a move."""
         if self.bench.robot.to_dict()["can_recover"]:
             self.press("recover", 3)
         if restore and self.bench.robot.to_dict()["position"] == "lost":
             self.press("home", 3) if self.machine.homing else self.confirm_origin()
         self.press("arm", 0)
-        self.request(place, then)
 
     @rule()
     def confirm_origin(self):
@@ -174,3 +216,4 @@ def test_the_tool_never_leaves_its_limits_and_done_is_only_said_at_the_place_ask
     del outcomes[None]
     print(dict(outcomes))
     assert outcomes["done"] >= SEQUENCES / 10, "a robot that never moves proves nothing"
+    assert outcomes["put 1"] >= SEQUENCES / 40

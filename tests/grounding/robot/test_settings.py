@@ -6,6 +6,7 @@ from grounding import InputError
 from grounding.robot import RobotSettings
 
 LIMITS = "[limits]\nx = [0, 300]\ny = [0, 200]\nz = [-30, 0]\n"
+PUT = '[put]\ngrip = ["M3"]\nrelease = ["M5"]\n'
 
 
 def load(tmp_path, text, encoding="utf-8"):
@@ -48,6 +49,13 @@ def test_a_file_from_notepad_gives_the_gcode_that_it_describes(tmp_path):
         (f'travel_z = 0\npick = ["G91", "Z-20", "Z-20"]\n{LIMITS}', "z = -40 mm is outside"),
         ("travel_z = 0\n[limits]\nx = [0, 1]\ny = [0, 1]", "z has no limits"),
         ('protocol = "json"\npick = ["M3"]', 'need protocol = "grbl"'),
+        ('[put]\ngrip = ["M3"]', "both grip and release"),
+        (PUT.replace("M5", "G1 X5"), "is a move"),
+        (f"{PUT}block_height = 10", "block_height needs z"),
+        (f"travel_z = -9\n{PUT}z = -5", "above put's z"),
+        (f"travel_z = 0\n{PUT}z = -31\n{LIMITS}", "z = -31 mm is outside"),
+        (f"{PUT}park = [0, 201]\n{LIMITS}", "y = 201 mm is outside"),
+        (f'protocol = "json"\n{PUT}', 'need protocol = "grbl"'),
         (f'{LIMITS}pick = ["M3"]', "limits.pick: no such setting"),
     ],
 )
