@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from grounding.reference import Candidate, Resolution
+from grounding.listener import Candidate, Resolution
 from sensors import GROUPS, SensorGroup
 
 MOST_POINTS = 1500  # in one kernel estimate

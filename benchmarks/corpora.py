@@ -10,8 +10,8 @@ from joblib import Parallel, delayed
 from benchmarks._corpora import DATA
 from benchmarks._plain_fields import PlainFields
 from grounding import Lexicon, Recording
+from grounding._learn import learner_for
 from grounding.evaluation import WordsAsClassifiers, make_folds, score, summarize
-from grounding.learning import learner_for
 
 
 def compete(recording, taught, tested):

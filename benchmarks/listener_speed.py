@@ -13,12 +13,12 @@ from threadpoolctl import threadpool_limits
 import sensors
 from benchmarks._corpora import DATA
 from grounding import Lexicon, Recording
-from grounding.learning import Learner
-from grounding.learning._attributes import study_attribute
-from grounding.learning._significance import permutation_test
-from grounding.learning._study import Teaching
-from grounding.meaning import Vocabulary
+from grounding.association._attributes import study_attribute
+from grounding.association._significance import permutation_test
+from grounding.lexicon import Learner
+from grounding.parsing import Vocabulary
 from grounding.simulation import Language, lessons, to_examples
+from grounding.training._training import Training
 
 TIMED_PERMUTATIONS = 40  # of scikit-learn's loop, whose cost for each is constant
 
@@ -51,7 +51,7 @@ def resolving():
 
 
 def testing(examples):
-    teaching = Teaching(examples, Vocabulary(), [sensors.GROUPS["hsi"]], 0, 1)
+    teaching = Training(examples, Vocabulary(), [sensors.GROUPS["hsi"]], 0, 1)
     corpus, rng = teaching.corpus, np.random.default_rng(0)
     start = time.perf_counter()
     rows = study_attribute(corpus, teaching.fitters["hsi"].space, rng).rows

@@ -24,7 +24,7 @@ import psutil
 import sensors
 from grounding import Lexicon, Recording
 from grounding._example import Example
-from grounding.learning import Learner
+from grounding.lexicon import Learner
 from grounding.simulation import arrange, remark, render
 from tests.fakes.ports import FakeScale
 from tests.fakes.streams import MjpegServer

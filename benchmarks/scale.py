@@ -72,7 +72,7 @@ def _peak_megabytes() -> float:
 def _timed(work: Callable[..., None], cache: Path, *arguments: object) -> Cost:
     os.environ["GROUNDING_CACHE"] = str(cache)
     if work is learn:
-        import_module("grounding.learning")
+        import_module("grounding._learn")
         grounding.Lexicon.builtin()
     start, cpu_start = time.perf_counter(), time.process_time()
     work(*arguments)

@@ -10,8 +10,7 @@ import numpy as np
 
 from benchmarks._corpora import DATA
 from grounding import Recording
-from grounding.learning._learn import extended
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, extended
 
 SHOWN = ("blue", "yellow", "black", "the", "is", "of", "least")
 

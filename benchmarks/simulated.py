@@ -15,8 +15,7 @@ from joblib import Parallel, delayed
 from benchmarks._descriptions import denotation
 from grounding._example import Example
 from grounding.evaluation import WordsAsClassifiers, score
-from grounding.learning import learn_examples
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, learn_examples
 from grounding.simulation import REQUEST_KINDS, Language, Look, lessons, requests, to_examples
 
 REQUESTS = 60  # of each kind, in each run

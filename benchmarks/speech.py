@@ -30,8 +30,7 @@ from benchmarks.speech_corpora import (
 )
 from grounding._example import Example
 from grounding.cli._output import print_table
-from grounding.learning import learn_examples
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, learn_examples
 from grounding.simulation import lessons, requests, to_examples
 from grounding.speech import Transcriber, hear, learn_spoken, with_text
 from grounding.speech._discovery import discover

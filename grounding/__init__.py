@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from grounding._errors import InputError
 
 if TYPE_CHECKING:
-    from grounding.learning import learn
+    from grounding._learn import learn
     from grounding.lexicon import Lexicon
+    from grounding.listener import Resolution
     from grounding.recording import Recording
-    from grounding.reference import Resolution
 
 __all__ = ["InputError", "Lexicon", "Recording", "Resolution", "learn"]
 
@@ -20,8 +20,8 @@ __all__ = ["InputError", "Lexicon", "Recording", "Resolution", "learn"]
 _HOMES = {
     "Lexicon": "lexicon",
     "Recording": "recording",
-    "Resolution": "reference",
-    "learn": "learning",
+    "Resolution": "listener",
+    "learn": "_learn",
 }
 
 

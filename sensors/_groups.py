@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from sensors._scene import Scene, SceneObject
 from sensors._shape import SHAPE_NAMES, wavelet_descriptor
 
 Periods = Sequence[float | None]
+Kind = Literal["linear", "circular", "nominal", "embedding"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class SensorGroup:
     `periods` has an entry a dimension: None if it is linear, else its period (360 for degrees).
     `length_powers` says how each dimension grows with the picture's resolution: 1 for lengths in
     pixels, 2 for areas and 0 for the rest. `version` changes whenever the values do.
+    `dimensions` names them. A `kind` of "nominal" is a class given as one 1 among 0s, and an
+    "embedding" is a long vector whose single numbers mean nothing; None leaves it to the values.
     """
 
     name: str
@@ -32,6 +35,8 @@ class SensorGroup:
     pairwise: bool = False
     length_powers: tuple[int, ...] = ()
     version: int = 1
+    kind: Kind | None = None
+    dimensions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.periods or any(p is not None and not 0 < p < np.inf for p in self.periods):
@@ -43,6 +48,15 @@ class SensorGroup:
             object.__setattr__(self, "length_powers", (0,) * len(self.periods))
         if len(self.length_powers) != len(self.periods):
             raise InputError(f"sensor group {self.name!r}: give one length power a dimension")
+        if not self.dimensions:
+            numbered = tuple(f"value {n + 1}" for n in range(len(self.periods)))
+            object.__setattr__(self, "dimensions", numbered)
+        if not len(set(self.dimensions)) == len(self.dimensions) == len(self.periods):
+            raise InputError(f"sensor group {self.name!r}: give each dimension a name of its own")
+        if self.kind is not None and self.kind not in get_args(Kind):
+            raise InputError(f"sensor group {self.name!r}: its kind must be among {get_args(Kind)}")
+        if self.kind is not None and (self.kind == "circular") != any(self.periods):
+            raise InputError(f"sensor group {self.name!r}: periods go with the kind 'circular'")
 
     def measure(self, scene: Scene) -> np.ndarray:
         """n×d values, NaN where an object lacks the inputs.
@@ -62,18 +76,23 @@ class SensorGroup:
         *,
         length_powers: Sequence[int] = (),
         version: int = 1,
+        kind: Kind | None = None,
+        dimensions: Sequence[str] = (),
     ) -> "SensorGroup":
         """A group from `function(object)`, or `function(object, landmark)` if pairwise.
 
         The function returns a number for each entry of `periods`, or None if it cannot tell.
         """
         measure = partial(_each_pair if pairwise else _each_object, name, function, len(periods))
-        return cls(name, tuple(periods), measure, pairwise, tuple(length_powers), version)
+        powers, names = tuple(length_powers), tuple(dimensions)
+        return cls(name, tuple(periods), measure, pairwise, powers, version, kind, names)
 
     @classmethod
-    def from_extra(cls, name: str, periods: Periods = (None,)) -> "SensorGroup":
+    def from_extra(
+        cls, name: str, periods: Periods = (None,), *, kind: Kind | None = None
+    ) -> "SensorGroup":
         """A group that reads `extra[name]` of each object."""
-        return cls.from_function(name, partial(_extra, name), periods)
+        return cls.from_function(name, partial(_extra, name), periods, kind=kind)
 
 
 def _vector(name: str, width: int, values: Any) -> np.ndarray:
@@ -117,15 +136,41 @@ def _wavelet(each: SceneObject) -> tuple[float, ...] | None:
     return None if each.outline is None else wavelet_descriptor(np.asarray(each.outline))
 
 
+def _built_in(
+    name: str, function: Callable[..., Any], dimensions: Sequence[str], length_power: int = 0
+) -> SensorGroup:
+    width = len(dimensions)
+    return SensorGroup.from_function(
+        name,
+        function,
+        (None,) * width,
+        length_powers=(length_power,) * width,
+        kind="linear",
+        dimensions=dimensions,
+    )
+
+
 _SIX = (
-    SensorGroup.from_function("area", attrgetter("area"), length_powers=(2,)),
-    SensorGroup.from_function("box", _height_and_width, (None, None), length_powers=(1, 1)),
+    _built_in("area", attrgetter("area"), ["area"], length_power=2),
+    _built_in("box", _height_and_width, ["height", "width"], length_power=1),
+    _built_in("centroid", attrgetter("centroid"), ["x", "y"], length_power=1),
     SensorGroup.from_function(
-        "centroid", attrgetter("centroid"), (None, None), length_powers=(1, 1)
+        "hsi",
+        attrgetter("hsi"),
+        (360.0, None, None),
+        kind="circular",
+        dimensions=["hue", "saturation", "intensity"],
     ),
-    SensorGroup.from_function("hsi", attrgetter("hsi"), (360.0, None, None)),
-    SensorGroup.from_function("shape", attrgetter("shape"), (None,) * len(SHAPE_NAMES)),
-    SensorGroup("relation", (360.0, 360.0, None), relations, True, (0, 0, 1)),
+    _built_in("shape", attrgetter("shape"), SHAPE_NAMES),
+    SensorGroup(
+        "relation",
+        (360.0, 360.0, None),
+        relations,
+        pairwise=True,
+        length_powers=(0, 0, 1),
+        kind="circular",
+        dimensions=("proximal orientation", "central orientation", "distance"),
+    ),
 )
 GROUPS: Mapping[str, SensorGroup] = MappingProxyType({group.name: group for group in _SIX})
 

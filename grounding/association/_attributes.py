@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grounding.learning._cells import CellField, Cells
-from grounding.learning._corpus import Corpus
-from grounding.learning._fields import Referents
-from grounding.learning._significance import Observations
-from grounding.meaning import Space
+from grounding.association._cells import CellField, Cells
+from grounding.association._corpus import Corpus
+from grounding.association._referents import Referents
+from grounding.association._significance import Observations
+from grounding.meaning import Domain, Space
 
 _MOST_USES = 600  # of one word that shape its first field
 _ABOUT_TARGET = 0.9  # the chance that a word is about the target, before any sentence is parsed
@@ -20,6 +20,7 @@ class AttributeStudy:
     rows: Observations
     points: list[np.ndarray | None]  # of each scene
     cells: Cells
+    domain: Domain
 
     def referents(self, corpus: Corpus, word: int, field: CellField) -> Referents:
         """The objects that the word was probably said of, by its field over the cells."""
@@ -85,4 +86,4 @@ def study_attribute(corpus: Corpus, space: Space, rng: np.random.Generator) -> A
         corpus.tally(rows),
         heard,
     )
-    return AttributeStudy(observations, points, cells)
+    return AttributeStudy(observations, points, cells, space.domain)

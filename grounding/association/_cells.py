@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from grounding.learning._significance import Observations
+from grounding.association._significance import Observations
 from grounding.meaning import squared_distances
 
 _MOST_CELLS = 24
@@ -70,13 +70,13 @@ def cell_field(rows: Observations, word: int) -> CellField:
     seen = rows.observed[said.indices] / background
     shares = background
     for _ in range(_EM_STEPS):
-        blame = seen * shares
-        blame /= blame.sum(axis=1, keepdims=True)
-        total = weights @ blame + _IMAGINED_USES * background
+        responsibilities = seen * shares
+        responsibilities /= responsibilities.sum(axis=1, keepdims=True)
+        total = weights @ responsibilities + _IMAGINED_USES * background
         shares = total / total.sum()
 
     def gain(left_out: np.ndarray) -> float:
-        rest = total - left_out[:, None] * blame
+        rest = total - left_out[:, None] * responsibilities
         predicted = (seen * rest).sum(axis=1) / (expected / background * rest).sum(axis=1)
         return float(weights @ np.log2(predicted) / weights.sum())
 

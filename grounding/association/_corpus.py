@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from grounding._example import Example
-from grounding.language import COMMA, STOP
-from grounding.learning._units import candidate_units, find_units
-from grounding.meaning import View, Vocabulary
+from grounding.association._units import candidate_units, find_units
+from grounding.meaning import View
+from grounding.parsing import COMMA, STOP, Vocabulary
 
 _SHARED_SENTENCE = 0.02  # a sentence of more scenes than this share recurs by chance
 

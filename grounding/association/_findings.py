@@ -6,13 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from grounding.learning._attributes import AttributeStudy
-from grounding.learning._cells import CellField, cell_field
-from grounding.learning._corpus import Corpus
-from grounding.learning._relations import RelationStudy
-from grounding.learning._significance import FALSE_DISCOVERY_RATE, TestResult, adjusted, explainer
-from grounding.lexicon import Association
-from grounding.meaning import COLOR
+from grounding.association._attributes import AttributeStudy
+from grounding.association._cells import CellField, cell_field
+from grounding.association._corpus import Corpus
+from grounding.association._relations import RelationStudy
+from grounding.association._significance import (
+    FALSE_DISCOVERY_RATE,
+    TestResult,
+    adjusted,
+    explainer,
+)
+from grounding.association._table import Association
+from grounding.meaning import Domain
 
 Study = AttributeStudy | RelationStudy
 
@@ -21,8 +26,8 @@ _LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no 
 _TELLING_BITS = 0.1  # of mutual information, which make up for no gain
 _FIRM_P, _GAIN_PER_DECADE = 1.5e-4, 0.55  # a p-value at no gain; bits that allow ten times it
 _TELLING_GAIN = 0.7  # bits a use
-# The box is mostly area and shape over again, so it has to beat them by this factor or these bits.
-_BOX_FACTOR, _BOX_MARGIN = 4.0, 0.6
+# A group that mostly repeats others has to beat them by this factor or these bits.
+_REDUNDANT_FACTOR, _REDUNDANT_MARGIN = 4.0, 0.6
 _RARE = 15  # utterances up to which a word may be given a meaning on trial
 _TRIAL_Q, _TRIAL_GAIN = 0.25, 0.1  # what a commoner word needs instead; the gain in bits a use
 _TRIAL_BITS = 2.0  # that its uses must predict of each other
@@ -65,7 +70,7 @@ class Findings:
         if self.corpus.grammar.classes_of(self.corpus.entries[word]):
             return None
         merits = {
-            group: _merit(group, self.field(word, group).gain)
+            group: _merit(study.domain, self.field(word, group).gain)
             for group, study in self.studies.items()
             if pairwise in (None, isinstance(study, RelationStudy))
             and self.is_significant(word, group)
@@ -95,10 +100,12 @@ class Findings:
                 continue
             if self.corpus.counts[word] <= _RARE:
                 found = self.field(word, group)
-                merits[group] = _merit(group, found.gain_by_use) * found.uses
+                merits[group] = _merit(study.domain, found.gain_by_use) * found.uses
             elif self.q[group][word] <= _TRIAL_Q and self.explainer(word, group) is None:
                 found = self.field(word, group)
-                merits[group] = _merit(group, found.gain) * found.uses * (found.gain > _TRIAL_GAIN)
+                merits[group] = (
+                    _merit(study.domain, found.gain) * found.uses * (found.gain > _TRIAL_GAIN)
+                )
         best = max(merits, key=merits.__getitem__, default=None)
         return best if best and merits[best] > _TRIAL_BITS else None
 
@@ -131,7 +138,8 @@ class Findings:
         if not isinstance(self.studies[group], RelationStudy):
             if any(classes) or not self.corpus.fillers.isdisjoint(words):
                 return False
-            return bond >= _FUSED or (group == COLOR and all(self.best(p) == group for p in parts))
+            is_color = self.studies[group].domain.role == "color"
+            return bond >= _FUSED or (is_color and all(self.best(p) == group for p in parts))
         if any(classes):  # "left of", "in front of"
             opens = len(words) == 2 or "place" in classes[0]
             return opens and not classes[-2] and "link" in classes[-1]
@@ -184,5 +192,5 @@ class Findings:
         return {}
 
 
-def _merit(group: str, gain: float) -> float:
-    return max(gain / _BOX_FACTOR, gain - _BOX_MARGIN) if group == "box" else gain
+def _merit(domain: Domain, gain: float) -> float:
+    return max(gain / _REDUNDANT_FACTOR, gain - _REDUNDANT_MARGIN) if domain.is_redundant else gain

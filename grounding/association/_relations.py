@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding._example import Example
-from grounding.language import STOP, Grammar
-from grounding.learning._cells import CellField, Cells
-from grounding.learning._corpus import Corpus
-from grounding.learning._fields import Referents
-from grounding.learning._significance import Observations
-from grounding.meaning import Sense, Space, Vocabulary
-from grounding.reference import Situation
+from grounding.association._cells import CellField, Cells
+from grounding.association._corpus import Corpus
+from grounding.association._referents import Referents
+from grounding.association._significance import Observations
+from grounding.listener import Situation
+from grounding.meaning import Domain, Sense, Space
+from grounding.parsing import STOP, Grammar, Vocabulary
 
 _LEAST_CONFIDENCE = 0.2  # in the likeliest pair, below which a gap teaches nothing
 _MOST_PAIRS, _RIVAL = 6, 0.2  # that a gap may be about, and their least odds against the likeliest
@@ -49,6 +49,7 @@ class RelationStudy:
     gaps: list[Gap]
     points: list[np.ndarray]  # of each gap's pairs
     cells: Cells
+    domain: Domain
 
     def referents(self, corpus: Corpus, word: int, field: CellField) -> Referents:
         found = Referents()
@@ -184,4 +185,4 @@ def study_relation(
     observations = Observations(
         shares, starts, positions, choices, scenes, corpus.tally(rows), heard
     )
-    return RelationStudy(observations, kept, observed, cells)
+    return RelationStudy(observations, kept, observed, cells, space.domain)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from grounding.language import COMMA, STOP
+from grounding.parsing import COMMA, STOP
 
 _LEAST_COUNT = 4
 _LEAST_LIFT = 2.5  # times as often as chance would put the parts side by side

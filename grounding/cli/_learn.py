@@ -43,8 +43,8 @@ def learn(
 
     Example: grounding learn recordings/blocks -o blocks.json
     """
+    from grounding._learn import learner_for
     from grounding._parallel import workers
-    from grounding.learning import learner_for
     from grounding.recording import Recording
     from grounding.speech import with_text
 

@@ -19,9 +19,10 @@ def rebuild(
 
     Example: grounding rebuild -o grounding/lexicon/english.json
     """
-    from grounding.learning._builtin import learn_builtin
+    from grounding.lexicon import save_as_builtin
+    from grounding.simulation._builtin import learn_builtin
 
     protect_inputs([output])
     with progress("Learning from simulated teachers"):
-        learn_builtin(seed, jobs).save(output)
+        save_as_builtin(learn_builtin(seed, jobs), output)
     say(f"Wrote {output}")

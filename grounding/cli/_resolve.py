@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
+from grounding.cli._calculation import print_calculation
 from grounding.cli._options import Json, LexiconFile, SetupFile, Workspace, load_lexicon
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import check_outputs, perceive_file, save_picture
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber, model_folder
 
 if TYPE_CHECKING:
-    from grounding.reference import Resolution
+    from grounding.listener import Resolution
 
 _SHOWN = 5  # objects, unless the answer is explained
 _NOTABLE_DOUBT = 0.1
@@ -25,7 +26,7 @@ def resolve(
     workspace: Workspace = None,
     setup: SetupFile = None,
     explain: Annotated[
-        bool, Option("--explain", help="Show the reading and each word's scores.")
+        bool, Option("--explain", help="Show each word's fit, and every number of the score.")
     ] = False,
     opposite: Annotated[
         bool, Option("--opposite", help='"You" faces the speaker from the top of the picture.')
@@ -64,7 +65,9 @@ def resolve(
             sensors.draw(rgb, scene, None if answer.status == "none" else answer.ranking[0].id),
         )
     if as_json:
-        print_json({"image": str(image), "text": text, **answer.to_dict(explain)})
+        print_json(
+            {"image": str(image), "text": text, **answer.to_dict(explain, calculation=explain)}
+        )
         return
     if audio is not None:
         say(f"heard: {text or 'nothing'}")
@@ -105,6 +108,8 @@ def _print_answer(answer: "Resolution", explain: bool) -> None:
                 for each in answer.ranking[: None if explain else _SHOWN]
             ),
         )
+    if explain and answer.calculation:
+        print_calculation(answer.calculation)
     doubt = 1 - sum(each.probability for each in answer.ranking)
     if answer.status != "none" and doubt >= _NOTABLE_DOUBT:
         say(f"The words fit poorly: the probability that none of these is meant is {doubt:.2f}.")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from grounding._example import Example
+from grounding._learn import learner_for
 from grounding.evaluation._outcomes import is_unheard
-from grounding.learning import learner_for
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon

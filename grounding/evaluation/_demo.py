@@ -12,8 +12,7 @@ from grounding.evaluation._corpus import Corpus, Training
 from grounding.evaluation._evaluation import Evaluation
 from grounding.evaluation._folds import Folds
 from grounding.evaluation._outcomes import Progress, score
-from grounding.learning import learn_examples
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, learn_examples
 from grounding.simulation import REQUEST_KINDS, lessons, requests, to_examples
 
 LESSONS, REMARKS = 120, 4  # the paper has 120 arrangements

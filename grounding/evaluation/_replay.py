@@ -11,8 +11,8 @@ from grounding.evaluation._outcomes import answers, has_target
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
+    from grounding.listener import Resolution
     from grounding.recording import Recording
-    from grounding.reference import Resolution
 
 
 @dataclass(frozen=True, slots=True)

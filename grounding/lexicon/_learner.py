@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from grounding._example import Example
-from grounding.learning._learn import extended
-from grounding.lexicon import Lexicon
+from grounding.lexicon._learning import extended
+from grounding.lexicon._lexicon import Lexicon
 
 # Lessons are relearned together until there are twice this many. Then the older half becomes part
 # of the prior, which keeps an update quick however long the session runs.
@@ -44,7 +44,7 @@ class Learner:
     def _taught(self, start: Lexicon, lessons: list[Example]) -> Lexicon:
         if not lessons:
             return start
-        taught = extended(start, lessons, seed=self._seed, rereadings=1)
+        taught = extended(start, lessons, seed=self._seed, iterations=1)
         # Lessons too old to be retested still stand behind their words.
         older = {
             word: row

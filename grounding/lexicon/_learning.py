@@ -1,69 +1,16 @@
-"""Learning a lexicon from recordings or examples."""
+"""Learning a lexicon from typed examples."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from grounding._errors import InputError
 from grounding._example import Example
-from grounding.language import Grammar
-from grounding.learning._study import Teaching
-from grounding.lexicon import Lexicon
-from grounding.meaning import Vocabulary
-from grounding.recording import Recording
-from grounding.speech import learn_spoken
-from sensors import GROUPS, SensorGroup, Setup
+from grounding.lexicon._lexicon import Lexicon
+from grounding.parsing import Grammar, Vocabulary
+from grounding.training import train
+from sensors import GROUPS, SensorGroup
 
-GRAMMAR_FILE = "grammar.toml"  # in a recording's folder, for a language that is not shipped
-REREADINGS = 2
-
-
-def learn(
-    *recordings: Recording,
-    targets: bool = True,
-    from_scratch: bool = False,
-    seed: int = 0,
-    groups: Iterable[SensorGroup] = (),
-    setup: Setup | None = None,
-    jobs: int = 1,
-) -> Lexicon:
-    """Learn what the words of one or more recordings mean.
-
-    `targets=False` ignores the recordings' targets and landmarks. `from_scratch` uses no built-in
-    knowledge of words: no English lexicon, no closed classes and no LUX. `groups` are tested beside
-    the six built-in ones and the objects' `extra` values. The same seed gives the same lexicon.
-    """
-    examples = [each for recording in recordings for each in recording.examples(setup, jobs)]
-    return learner_for(
-        recordings, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs
-    )(examples)
-
-
-def learner_for(
-    recordings: Sequence[Recording], *, groups: Iterable[SensorGroup] = (), **settings: Any
-) -> "partial[Lexicon]":
-    """A function from examples of these recordings, typed or spoken, to a lexicon."""
-    if not recordings:
-        raise InputError("give at least one recording to learn from")
-    languages = {Grammar.of(recording.language).language for recording in recordings}
-    if len(languages) > 1:
-        found = ", ".join(f"{each.path} is in {each.language!r}" for each in recordings)
-        raise InputError(f"a lexicon is of one language, but {found}")
-    own = [each.file(GRAMMAR_FILE) for each in recordings if (each.path / GRAMMAR_FILE).exists()]
-    grammar = (
-        Grammar.load(own[0]).model_copy(update={"language": min(languages)})
-        if own
-        else min(languages)
-    )
-    declared = [group for recording in recordings for group in recording.groups]
-    return partial(_learn_heard, language=grammar, groups=(*declared, *groups), **settings)
-
-
-def _learn_heard(examples: Sequence[Example], **settings: Any) -> Lexicon:
-    if examples and not any(example.text for example in examples):
-        settings |= {"language": "und", "from_scratch": True}
-    return learn_spoken(examples, partial(learn_examples, **settings), seed=settings.get("seed", 0))
+EM_ITERATIONS = 2
 
 
 def learn_examples(
@@ -96,14 +43,16 @@ def extended(
     groups: Iterable[SensorGroup] = (),
     seed: int = 0,
     jobs: int = 1,
-    rereadings: int = REREADINGS,
+    iterations: int = EM_ITERATIONS,
     weighs: bool = True,
 ) -> Lexicon:
     """A lexicon that knows what `start` does and what the examples add."""
     standing = [example for example in examples if not _is_withdrawn(example)]
     known = start._vocabulary
-    teaching = Teaching(standing, known, _groups(standing, known, groups), seed, jobs)
-    vocabulary, associations = teaching.run(rereadings, weighs)
+    groups = _groups(standing, known, groups)
+    vocabulary, associations = train(
+        standing, known, groups, seed=seed, jobs=jobs, iterations=iterations, weighs=weighs
+    )
     return Lexicon(vocabulary, associations, start.sounds)
 
 
@@ -123,4 +72,6 @@ def _groups(
     groups |= {group.name: group for group in given}
     if taken := [name for name, group in groups.items() if GROUPS.get(name, group) is not group]:
         raise InputError(f"sensor group {taken[0]!r} is built in; give yours another name")
-    return list((dict(GROUPS) | groups | {n: s.group for n, s in known.spaces.items()}).values())
+    return list(
+        (dict(GROUPS) | groups | {n: s.domain.group for n, s in known.spaces.items()}).values()
+    )

@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from grounding import reference
 from grounding._errors import InputError
 from grounding._example import Listener
-from grounding.language import Grammar
-from grounding.lexicon._association import Association
+from grounding.association import Association
 from grounding.lexicon._storage import read_lexicon, write_lexicon
-from grounding.meaning import Sense, View, Vocabulary
-from grounding.reference import Resolution, Situation, read_terms
+from grounding.listener import Resolution, Situation, describe, resolve, target_senses
+from grounding.meaning import Sense, View
+from grounding.parsing import Grammar, Vocabulary, read_terms
 from sensors import Scene, SensorGroup
 
 BUILTIN_FILE = Path(__file__).with_name("english.json")
@@ -60,7 +59,7 @@ class Lexicon:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one JSON file, whole or not at all."""
-        write_lexicon(Path(path), self._vocabulary, self.words, self.sounds)
+        write_lexicon(Path(path), (self._vocabulary, dict(self.words), self.sounds))
 
     @property
     def language(self) -> str:
@@ -81,11 +80,11 @@ class Lexicon:
         """
         if listener not in ("beside", "opposite"):
             raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
-        return reference.resolve(self._vocabulary, scene, text, listener, narrowing)
+        return resolve(self._vocabulary, scene, text, listener, narrowing)
 
     def describe(self, scene: Scene) -> dict[str, str]:
         """For each object's id, a short description that singles it out."""
-        descriptions = reference.describe(Situation(self._vocabulary, View(scene)))
+        descriptions = describe(Situation(self._vocabulary, View(scene)))
         return {each.id: text for each, text in zip(scene.objects, descriptions, strict=True)}
 
     def group_of(self, word: str) -> str | None:
@@ -97,7 +96,7 @@ class Lexicon:
         """How well a word applies to each object, from 0 to 1; for a relation, n×n values indexed
         [object, landmark]. None if it has no meaning, or the scene lacks its measurements."""
         sense, situation = self._sense(word), Situation(self._vocabulary, View(scene))
-        if sense is None or not situation.is_measured(sense.group):
+        if sense is None or not all(situation.is_measured(f.group) for f in sense.fields):
             return None
         return situation.applicability(sense)
 
@@ -111,9 +110,9 @@ class Lexicon:
         target shifted to take in `rgb`. The shift is never saved."""
         vocabulary, color = self._vocabulary, np.rint(rgb).astype(np.uint8)
         model = vocabulary.color_model
-        for sense in reference.target_senses(vocabulary, text):
-            if sense.colors:
-                model = model.heard(max(sense.colors, key=sense.colors.__getitem__), color)
+        for sense in target_senses(vocabulary, text):
+            if colors := sense.main.colors:
+                model = model.heard(max(colors, key=colors.__getitem__), color)
         return Lexicon(replace(vocabulary, conversation=model), self.words, self.sounds)
 
     def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
@@ -131,6 +130,10 @@ class Lexicon:
             key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses),
             default=None,
         )
+
+
+def save_as_builtin(lexicon: Lexicon, path: Path) -> None:
+    write_lexicon(path, (lexicon._vocabulary, dict(lexicon.words), None), is_built_in=True)
 
 
 def asks_to_stop(lexicon: Lexicon, text: str) -> bool:

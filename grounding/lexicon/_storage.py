@@ -1,21 +1,32 @@
-"""The lexicon's file: one JSON document, checked when it is read."""
+"""The lexicon's file: one JSON document, checked when it is read. docs/lexicon.md describes it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
+from pydantic import Field as Constraint
 
 from grounding._errors import InputError
 from grounding._files import replacing
-from grounding.language import Grammar
-from grounding.lexicon._association import Association
-from grounding.meaning import Sense, Space, Vocabulary
+from grounding.association import Association
+from grounding.lexicon._format1 import upgraded
+from grounding.listener import OTHER_KINDS, absolute_weights, feature_names, is_condition
+from grounding.meaning import BUILT_IN, Domain, Field, Kind, Sense, Space
+from grounding.parsing import (
+    DEFAULT_NONE_THRESHOLD,
+    DEFAULT_READING_WEIGHTS,
+    Context,
+    Grammar,
+    Vocabulary,
+    is_reading_feature,
+)
 from sensors import GROUPS, WAVELET_SHAPE, SensorGroup
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "lux-grounding lexicon"
 _SHIPPED = {**GROUPS, WAVELET_SHAPE.name: WAVELET_SHAPE}
 
@@ -26,60 +37,71 @@ class _Stored(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
 
-class _Space(_Stored):
-    source: str  # "built-in", "extra" or "function"
+class _Group(_Stored):
+    source: Literal["built-in", "extra", "function"]
     version: int
+    kind: Kind
     periods: list[float | None]
+    coordinates: list[str] = []  # for the reader; a weight's name goes by them
     offset: list[float]
     scale: list[float]
     centres: list[list[float]]
 
 
+class _Field(_Stored):
+    model_config = ConfigDict(extra="forbid")
+
+    weights: list[float] = []
+    colors: dict[str, float] = {}
+    color_weight: float = 1.0
+    axis: list[float] | None = None
+
+
 class _Sense(_Stored):
-    group: str
-    weights: list[float]
-    colors: dict[str, float]
-    trust: float
-    axis: list[float] | None
-    uses: float
-    place: float
+    fields: dict[str, _Field] = Constraint(min_length=1)  # by group, the main one first
+    uses: float = 0.0
+    order: float = 0.5
     on_trial: bool = False
 
 
 class _Lexicon(_Stored):
-    grammar: Grammar
+    grammar: Grammar | str  # a code stands for the shipped file
     names_colors: bool
     borrows_colors: bool
-    doubt: float
-    groups: dict[str, _Space]
+    none_threshold: PositiveFloat = DEFAULT_NONE_THRESHOLD
+    groups: dict[str, _Group]
     attributes: dict[str, _Sense]
     relations: dict[str, _Sense]
     fillers: list[str]
-    preferences: dict[str, list[float]]
-    habits: dict[str, float]
-    words: list[Association]
-    sounds: dict[str, Any] | None
+    feature_weights: dict[str, dict[str, dict[str, float]]] = {}  # by kind, condition and feature
+    reading_weights: dict[str, float] = {}
+    words: list[Association] = []
+    sounds: dict[str, Any] | None = None
 
 
-def write_lexicon(
-    path: Path,
-    vocabulary: Vocabulary,
-    words: Mapping[str, Association],
-    sounds: dict[str, Any] | None,
-) -> None:
+def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) -> None:
+    """The built-in lexicon learns no weights. It ships with the code, and follows its defaults and
+    its language file; any other holds its own copy of both."""
+    vocabulary, words, sounds = contents
+    weights: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for context, named in absolute_weights(vocabulary).items():
+        weights[context.kind][context.condition] = named
+    own = {
+        "grammar": vocabulary.grammar.model_dump(),
+        "none_threshold": vocabulary.none_threshold,
+        "feature_weights": weights,
+        "reading_weights": dict(sorted(vocabulary.reading_weights.items())),
+    }
     document = {
         "kind": _KIND,
         "format": FORMAT,
-        "grammar": vocabulary.grammar.model_dump(),
+        **({"grammar": vocabulary.grammar.language} if is_built_in else own),
         "names_colors": vocabulary.names_colors,
         "borrows_colors": vocabulary.borrows_colors,
-        "doubt": vocabulary.doubt,
-        "groups": {name: _stored_space(space) for name, space in vocabulary.spaces.items()},
-        "attributes": {word: vars(sense) for word, sense in sorted(vocabulary.attributes.items())},
-        "relations": {word: vars(sense) for word, sense in sorted(vocabulary.relations.items())},
+        "groups": {name: _stored_group(space) for name, space in vocabulary.spaces.items()},
+        "attributes": _stored_senses(vocabulary.attributes),
+        "relations": _stored_senses(vocabulary.relations),
         "fillers": sorted(vocabulary.fillers),
-        "preferences": dict(sorted(vocabulary.preferences.items())),
-        "habits": dict(sorted(vocabulary.habits.items())),
         "words": [row.to_dict() for row in words.values()],
         "sounds": sounds,
     }
@@ -93,19 +115,31 @@ def _listed(values: np.ndarray) -> list[Any]:
     return values.astype(str).astype(float).tolist()
 
 
-def _stored_space(space: Space) -> dict[str, Any]:
-    group = space.group
+def _stored_group(space: Space) -> dict[str, Any]:
+    group = space.domain.group
+    own_source = "extra" if space.reads_extra else "function"
     return {
-        "source": "built-in"
-        if _SHIPPED.get(group.name) == group
-        else "extra"
-        if space.reads_extra
-        else "function",
+        "source": "built-in" if _SHIPPED.get(group.name) == group else own_source,
         "version": group.version,
+        "kind": space.domain.kind,
         "periods": group.periods,
+        "coordinates": space.domain.coordinates if space.domain.is_ordered else [],
         "offset": space.offset,
         "scale": space.scale,
         "centres": space.centres,
+    }
+
+
+def _stored_senses(senses: Mapping[str, Sense]) -> dict[str, Any]:
+    return {
+        word: {
+            "fields": {
+                field.group: {name: getattr(field, name) for name in _Field.model_fields}
+                for field in sense.fields
+            },
+            **{name: getattr(sense, name) for name in _Sense.model_fields if name != "fields"},
+        }
+        for word, sense in sorted(senses.items())
     }
 
 
@@ -120,13 +154,16 @@ def read_lexicon(path: Path, own_groups: Iterable[SensorGroup]) -> Contents:
         raise InputError(f"{path}: not a lexicon, which is JSON in UTF-8") from error
     if not isinstance(document, dict) or document.get("kind") != _KIND:
         raise InputError(f"{path}: not a lexicon; `grounding learn` makes one")
-    if document.get("format") != FORMAT:
+    if document.get("format") not in (1, FORMAT):
         raise InputError(
             f"{path}: lexicon format {document.get('format')!r} is unknown or newer than this "
             f"version reads ({FORMAT}); upgrade lux-grounding"
         )
+    groups = {group.name: group for group in own_groups}
     try:
-        return _contents(_Lexicon.model_validate(document), {g.name: g for g in own_groups})
+        if document["format"] == 1:
+            document = upgraded(document, {**_SHIPPED, **groups})
+        return _contents(_Lexicon.model_validate(document), groups)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
@@ -136,32 +173,61 @@ def read_lexicon(path: Path, own_groups: Iterable[SensorGroup]) -> Contents:
 
 
 def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Contents:
-    used = {sense.group for sense in (*stored.attributes.values(), *stored.relations.values())}
+    senses = (*stored.attributes.values(), *stored.relations.values())
+    used = {name for sense in senses for name in sense.fields}
     spaces = {
-        name: _space(name, space, own_groups)
-        for name, space in stored.groups.items()
-        if name in used or name in own_groups or space.source != "function"
+        name: _space(name, group, own_groups)
+        for name, group in stored.groups.items()
+        if name in used or name in own_groups or group.source != "function"
     }
+    if unknown := [name for name in stored.reading_weights if not is_reading_feature(name)]:
+        raise InputError(f"reading_weights names an unknown feature, {unknown[0]!r}")
     vocabulary = Vocabulary(
-        stored.grammar,
+        Grammar.of(stored.grammar) if isinstance(stored.grammar, str) else stored.grammar,
         spaces,
         {word: _sense(word, sense, spaces, False) for word, sense in stored.attributes.items()},
         {word: _sense(word, sense, spaces, True) for word, sense in stored.relations.items()},
         frozenset(stored.fillers),
         stored.names_colors,
         stored.borrows_colors,
-        {key: np.array(weights) for key, weights in stored.preferences.items()},
-        stored.habits,
-        stored.doubt,
+        {
+            Context(kind, condition): weights
+            for kind, conditions in stored.feature_weights.items()
+            for condition, weights in conditions.items()
+            if kind in spaces or kind not in stored.groups
+        },
+        {**DEFAULT_READING_WEIGHTS, **stored.reading_weights},
+        stored.none_threshold,
     )
+    _check_weights(vocabulary)
     return vocabulary, {row.word: row for row in stored.words}, stored.sounds
 
 
-def _space(name: str, stored: _Space, own_groups: Mapping[str, SensorGroup]) -> Space:
+def _check_weights(vocabulary: Vocabulary) -> None:
+    kinds = {kind: feature_names(vocabulary, kind) for kind in (*vocabulary.spaces, *OTHER_KINDS)}
+    for (kind, condition), weights in vocabulary.feature_weights.items():
+        if kind not in kinds:
+            raise InputError(
+                f"feature_weights names an unknown group, {kind!r}; it has {', '.join(kinds)}"
+            )
+        if not is_condition(condition):
+            raise InputError(f"feature_weights.{kind} names an unknown context, {condition!r}")
+        if unknown := [name for name in weights if name not in kinds[kind]]:
+            raise InputError(
+                f"feature_weights.{kind}.{condition} names an unknown feature, {unknown[0]!r}; "
+                f"this group has {', '.join(kinds[kind])}"
+            )
+
+
+def _space(name: str, stored: _Group, own_groups: Mapping[str, SensorGroup]) -> Space:
     if stored.source == "extra":
         group: SensorGroup | None = SensorGroup.from_extra(name, stored.periods)
     else:
         group = (_SHIPPED if stored.source == "built-in" else own_groups).get(name)
+    if group is None and stored.source == "built-in":
+        raise InputError(
+            f"{name!r} is an unknown group; the built-in ones are {', '.join(_SHIPPED)}"
+        )
     if group is None:
         raise InputError(
             f"its words need your sensor group {name!r}: pass it to Lexicon.load(groups=…)"
@@ -171,19 +237,30 @@ def _space(name: str, stored: _Space, own_groups: Mapping[str, SensorGroup]) -> 
             f"learned over version {stored.version} of sensor group {name!r}, "
             "which differs from this one"
         )
+    is_built_in = name in BUILT_IN and stored.source == "built-in"
+    domain = BUILT_IN[name] if is_built_in else Domain.plain(group, stored.kind)
+    width = len(domain.coordinates)
+    if any(len(each) != width for each in (stored.offset, stored.scale, *stored.centres)):
+        raise InputError(f"a damaged lexicon: group {name!r} has {width} coordinates")
     offset, scale = np.array([stored.offset, stored.scale], np.float32)
-    centres = np.array(stored.centres, np.float32).reshape(-1, len(offset))
-    return Space(group, offset, scale, centres, stored.source == "extra")
+    centres = np.array(stored.centres, np.float32).reshape(-1, width)
+    return Space(domain, offset, scale, centres, stored.source == "extra")
 
 
 def _sense(word: str, stored: _Sense, spaces: Mapping[str, Space], pairwise: bool) -> Sense:
-    space = spaces.get(stored.group)
-    if (
-        space is None
-        or space.group.pairwise != pairwise
-        or len(stored.weights) > 1 + sum(space.centres.shape)
-        or (stored.axis is not None and len(stored.axis) != len(space.offset))
-    ):
-        raise InputError(f"a damaged lexicon: {word!r} does not fit its group {stored.group!r}")
-    axis = None if stored.axis is None else np.array(stored.axis)
-    return Sense(**{**dict(stored), "weights": np.array(stored.weights), "axis": axis})
+    fields = []
+    for name, field in stored.fields.items():
+        if (space := spaces.get(name)) is None:
+            raise InputError(
+                f"{word!r} is about an unknown group, {name!r}; it has {', '.join(spaces)}"
+            )
+        if (
+            space.domain.pairwise != pairwise
+            or len(field.weights) > 1 + sum(space.centres.shape)
+            or (field.axis is not None and len(field.axis) != len(space.offset))
+        ):
+            raise InputError(f"a damaged lexicon: {word!r} does not fit its group {name!r}")
+        axis = None if field.axis is None else np.array(field.axis)
+        weights = np.array(field.weights)
+        fields.append(Field(space.domain, weights, field.colors, field.color_weight, axis))
+    return Sense(**{**dict(stored), "fields": tuple(fields)})

@@ -1,35 +1,57 @@
-"""From words to objects and back: reading an utterance, choosing its referent, describing."""
+"""From words to objects and back: scoring a request in a scene, answering it, and describing."""
 
-from grounding.reference._choosing import resolve
-from grounding.reference._cues import HEAD, Cue
-from grounding.reference._describing import describe
-from grounding.reference._interpretation import (
-    COHERENCES,
+from grounding.listener._answering import resolve
+from grounding.listener._claims import MODES, OTHER_KINDS, Claim
+from grounding.listener._describing import describe
+from grounding.listener._equation import (
+    absolute_weights,
+    context_weights,
+    contexts_of,
+    feature_names,
+    feature_values,
+    is_condition,
+)
+from grounding.listener._features import FEATURES
+from grounding.listener._interpretation import (
     Interpretation,
     Mention,
     interpret,
+    interpret_text,
     target_senses,
 )
-from grounding.reference._resolution import Candidate, Destination, Resolution, Step, WordEvidence
-from grounding.reference._situation import Situation
-from grounding.reference._terms import Term, read_terms
+from grounding.listener._resolution import (
+    Calculation,
+    Candidate,
+    Destination,
+    Resolution,
+    Step,
+    WordEvidence,
+)
+from grounding.listener._situation import Situation
 
 __all__ = [
-    "COHERENCES",
-    "HEAD",
+    "FEATURES",
+    "MODES",
+    "OTHER_KINDS",
+    "Calculation",
     "Candidate",
-    "Cue",
+    "Claim",
     "Destination",
     "Interpretation",
     "Mention",
     "Resolution",
     "Situation",
     "Step",
-    "Term",
     "WordEvidence",
+    "absolute_weights",
+    "context_weights",
+    "contexts_of",
     "describe",
+    "feature_names",
+    "feature_values",
     "interpret",
-    "read_terms",
+    "interpret_text",
+    "is_condition",
     "resolve",
     "target_senses",
 ]

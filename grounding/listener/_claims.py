@@ -1,89 +1,81 @@
-"""Cues: the evidence that one word or link gives about each object, and its weight."""
+"""A claim: what one word, or one link to a landmark, says of each object."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 
-from grounding.meaning import COLOR, POSITION
-from grounding.reference._phrases import Use
+from grounding.listener._situation import Situation
+from grounding.parsing import Use
 
-# A cue's first columns are log likelihood ratios; the rest are traits.
-#   truth    the field, as said by a careful speaker
-#   gist     the field, as said by a careless one
-#   extreme  being first, or at the ordinal's place, among the objects that fit the other words
-#   among    a region taken within those objects
-_FLOORS = np.array([0.002, 0.1, 0.02, 0.03])
-HEAD = len(_FLOORS)
+# The kinds of claim that are no sensor group.
+PERSON, BETWEEN, THAN, NUMBER = "(person)", "(between)", "(than)", "(number)"
+OTHER_KINDS = (PERSON, BETWEEN, THAN, NUMBER)
 
-# Kinds of cue that are no sensor group. No group can have these names, which hold a bar.
-PERSON, BETWEEN, THAN, NUMBER = "|person", "|between", "|than", "|number"
-
-_PLAIN = {
-    COLOR: (0.9, 0.3, 0.0, 0.0),
-    "area": (0.4, 0.5, 0.25, 0.0),
-    "shape": (0.4, 0.6, 0.0, 0.0),
-    POSITION: (0.2, 0.3, 0.2, 0.6),
-    PERSON: (0.0, 0.0, 0.7, 0.6),
-    NUMBER: (0.0, 0.7, 0.0, 0.0),
-}
-_PLAIN_ELSE = (0.8, 0.4, 0.0, 0.0)
-_GRADED = {
-    "most": (0.0, 0.1, 1.3, 0.1),
-    "more": (0.0, 0.2, 0.9, 0.2),
-    "less": (0.0, 0.1, 0.9, 0.0),
-    "relatively": (0.0, 0.1, 0.3, 1.0),
-    "ordinal": (0.0, 0.0, 1.3, 0.0),
-}
-_GRADED_COLOR = (0.25, 0.0, 0.5, 0.0)  # the bluest one is still rather blue
-_RARITIES = (6, 25)  # uses under which words share a weight for being rare
-_TURNS = 3  # meaningful words in each stretch of an utterance
-_HEDGED = 0.7  # of the plain weights
+_DEGREES = ("more", "most", "less", "relatively", "hedge")
+MODES = ("plain", "ordinal", "not", *_DEGREES, *(f"not {degree}" for degree in _DEGREES))
 
 
-class Cue(NamedTuple):
-    """An object's score is its row of `features` times the defaults and the learned weights."""
+@dataclass(eq=False, slots=True)
+class Claim:
+    """Features are computed from these. Each array has one value for each object, from 0 to 1."""
 
-    kind: str  # a sensor group, or one of the kinds above
-    mode: str  # plain, ordinal or a degree, perhaps after "not"
-    keys: tuple[str, ...]  # of the learned preferences that add up for it
-    defaults: np.ndarray
-    features: np.ndarray
+    situation: Situation
+    kind: str  # a sensor group, or one of OTHER_KINDS
+    uses: tuple[Use, ...]
+    members: np.ndarray  # how far each object fits the words that this one is compared within
+    truth: np.ndarray  # how far the claim holds, all things considered
+    applicability: np.ndarray | None = None  # of the word's field
+    extreme: np.ndarray | None = None  # the chance of being the most so among the members
+    within: np.ndarray | None = None  # a region's applicability, if the members filled the frame
+    base_rate: float | None = None  # the applicability that luck gives; None for the scene's mean
+    place: int = 0  # at which an ordinal wants the object
+    asserted: bool = True  # whether the request fails where this is untrue
+    landmarks: tuple["Match", ...] = ()
+    pairs: np.ndarray | None = None  # [object, landmark]: a relation's applicability
+    inverted: bool = False  # whether the landmark is what stands in the relation
 
-    def scores(self, preferences: Mapping[str, np.ndarray]) -> np.ndarray:
-        learned = [preferences[key] for key in self.keys if key in preferences]
-        scores = self.features[:, :HEAD] @ self.defaults
-        return scores + self.features @ sum(learned) if learned else scores
+    @property
+    def mode(self) -> str:
+        """How the word is used: one of MODES."""
+        if self.place:
+            return "ordinal"
+        if not self.uses:
+            return "plain"
+        use = self.uses[0]
+        degree = "" if self.kind == THAN else "less" if use.degree == "least" else use.degree
+        return f"not {degree}".strip() if use.denied else degree or "plain"
 
+    @property
+    def words(self) -> str:
+        return " ".join("not " * bool(use.denied) + use.term.text for use in self.uses)
 
-def make_cue(
-    kind: str,
-    uses: Sequence[Use],
-    mode: str,
-    chances: np.ndarray,
-    usual: np.ndarray,
-    traits: np.ndarray | None = None,
-) -> Cue:
-    """A cue from n×HEAD chances and the HEAD chances that an object has by luck."""
-    head = np.log((chances + _FLOORS) / (usual + _FLOORS))
-    if uses and uses[0].denied and kind not in (BETWEEN, THAN):
-        head /= len(uses[0].denied)  # each of the words denied together brings the same cue
-    keys = [f"{kind}|{mode}|"]
-    if mode != "ordinal":  # the second from the left is not further left than the others
-        keys += [f"{kind}||{key}" for use in uses for key in use.term.keys]
-        keys += [f"{kind}|{mode}|{use.term.key}" for use in uses if mode != "plain"]
-    if mode == "plain" and uses and (sense := uses[0].term.attribute) and not sense.colors:
-        keys += [f"{kind}|under {count}|" for count in _RARITIES if 0 < sense.uses < count]
-    if uses and uses[0].term.is_on_trial:
-        keys.append(f"{kind}|on trial|")
-    if uses and uses[0].turn >= _TURNS:  # what is said late may count for less
-        keys.append(f"{kind}|late {min(uses[0].turn // _TURNS, 3)}|")
-    features = head if traits is None else np.hstack([head, traits])
-    return Cue(kind, mode, tuple(keys), _defaults(kind, mode), features.astype(np.float32))
+    @property
+    def is_on_trial(self) -> bool:
+        return any(use.term.is_on_trial for use in self.uses)
 
 
-def _defaults(kind: str, mode: str) -> np.ndarray:
-    graded = mode.removeprefix("not ")
-    if graded in _GRADED:
-        return np.array(_GRADED_COLOR if kind == COLOR and mode != "ordinal" else _GRADED[graded])
-    return np.array(_PLAIN.get(kind, _PLAIN_ELSE)) * (_HEDGED if graded == "hedge" else 1)
+@dataclass(eq=False)
+class Match:
+    """How well each object fits a phrase."""
+
+    claims: Sequence[Claim]
+    scores: np.ndarray  # the sum of the claims' weighted features
+    shares: np.ndarray = field(init=False)  # the chance that each object is the one meant
+    coherence: float = field(init=False)  # log odds that the words go together in this scene
+    fit: np.ndarray = field(init=False)  # the weakest truth of each object
+
+    def __post_init__(self) -> None:
+        best, count = self.scores.max(), len(self.scores)
+        odds = np.exp(self.scores - best)
+        total = odds.sum()
+        self.shares = odds / total
+        self.coherence = float(min(best + np.log(total / count), np.log(count) + 1))
+        asserted = [claim.truth for claim in self.claims if claim.asserted]
+        self.fit = reduce(np.minimum, asserted) if asserted else np.ones(count)
+
+    @property
+    def landmark_coherence(self) -> float:
+        landmarks = (each for claim in self.claims for each in claim.landmarks)
+        return sum(each.coherence + each.landmark_coherence for each in landmarks)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from grounding.meaning import COLOR, POSITION, RELATION, Sense, color_frequencies
-from grounding.reference._geometry import place_probability
-from grounding.reference._interpretation import interpret
-from grounding.reference._situation import Situation
+from grounding.listener._geometry import place_probability
+from grounding.listener._interpretation import interpret_text
+from grounding.listener._situation import Situation
+from grounding.meaning import COLOR, POSITION, Sense, color_frequencies
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
 _COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
@@ -44,7 +44,7 @@ def question(situation: Situation, rivals: Sequence[int]) -> str:
     """The question that tells these objects apart, such as "the left one or the right one?"."""
     among = np.isin(np.arange(situation.count), rivals)
     speaker = _Speaker(situation, among)
-    if situation.is_measured(POSITION):
+    if situation.is_measured(POSITION.name):
         rivals = sorted(rivals, key=lambda index: situation.pixels[index, 0])
     options = [
         next(speaker.by_qualities(index), None)
@@ -65,7 +65,7 @@ def _understood(speaker: "_Speaker", index: int) -> str:
         speaker.by_place(index, ()),
     ):
         for text, _ in zip(source, range(_MOST_TRIES), strict=False):
-            tried[text] = interpret(speaker.situation, text).joint().sum(axis=0)[index]
+            tried[text] = interpret_text(speaker.situation, text).joint().sum(axis=0)[index]
             if tried[text] >= _UNDERSTOOD:
                 return text
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
@@ -81,9 +81,10 @@ def _without_synonyms(words: Iterable[_Word]) -> list[_Word]:
 
 
 def _point_alike(first: Sense, second: Sense) -> bool:
-    if first.group != second.group or first.axis is None or second.axis is None:
+    one, other = first.main.axis, second.main.axis
+    if first.group != second.group or one is None or other is None:
         return False
-    return bool(first.axis @ second.axis > _SAME_DIRECTION)
+    return bool(one @ other > _SAME_DIRECTION)
 
 
 class _Speaker:
@@ -105,10 +106,11 @@ class _Speaker:
             for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)).tolist():
                 if not others[landmark] and (named := next(self._telling(landmark), None)):
                     # A direction can be checked at a glance; nearness is a matter of opinion.
-                    cost = len(named) + 3 * abs(word.sense.remoteness) - 4 * clear[landmark]
+                    cost = len(named) + 3 * abs(word.sense.main.remoteness) - 4 * clear[landmark]
                     cost -= 0.5 * np.log(word.sense.uses)
-                    if word.sense.group == RELATION:
-                        cost += 0.3 * self.situation.points(RELATION)[index, landmark, 4]
+                    if (domain := word.sense.main.domain).distances:
+                        pair = self.situation.points(domain)[index, landmark]
+                        cost += 0.3 * domain.column(pair, domain.distances[0])
                     offers.append((cost, word.text, self.phrase(named)))
         for _, relation, named_text in sorted(offers):
             yield self.say.relation.format(
@@ -121,11 +123,11 @@ class _Speaker:
         regions = _without_synonyms(
             word
             for word in self._words(self.vocabulary.attributes)
-            if word.sense.group == POSITION
-            and word.sense.axis is not None
-            and np.abs(word.sense.axis).max() > 0.95
+            if word.sense.role == "place"
+            and word.sense.main.axis is not None
+            and np.abs(word.sense.main.axis).max() > 0.95
         )
-        scales = [self.situation.scale(word.sense) for word in regions]
+        scales = [self.situation.scale(word.sense.main) for word in regions]
         spans = [np.ptp(scale[members > 0]) for scale in scales]
         ordered = sorted(zip(spans, regions, scales, strict=True), key=lambda each: -round(each[0]))
         ordinals = {
@@ -148,7 +150,7 @@ class _Speaker:
         for word in self._true_of(index):
             left = self._rivals(index, list(chosen.values()))
             tells = self._rivals(index, [*chosen.values(), word]).sum() < left.sum()
-            if word.sense.group not in chosen and (tells or word.sense.group == COLOR):
+            if word.sense.group not in chosen and (tells or word.sense.role == "color"):
                 chosen[word.sense.group] = word
         return list(chosen.values())
 
@@ -158,8 +160,8 @@ class _Speaker:
         return self.say.phrase.format(words=" ".join(said)).strip()
 
     def _joined(self, words: Sequence[_Word]) -> str:
-        ordered = [word.text for word in sorted(words, key=lambda word: word.sense.place)]
-        has_noun = any(word.sense.group == "shape" for word in words)
+        ordered = [word.text for word in sorted(words, key=lambda word: word.sense.order)]
+        has_noun = any(word.sense.role == "noun" for word in words)
         return " ".join(ordered if has_noun else [*ordered, self.say.placeholder]).strip()
 
     def _telling(self, index: int) -> Iterator[tuple[_Word, ...]]:
@@ -176,7 +178,7 @@ class _Speaker:
         rivals[index] = False
         for word in words:
             still = word.truth > _FALSE * word.truth[index]
-            if word.sense.group == COLOR:
+            if word.sense.role == "color":
                 colors = self.situation.points(COLOR) * (_SHADING, 1, 1)
                 still |= np.linalg.norm(colors - colors[index], axis=1) < _SAME_PAINT
             rivals &= still
@@ -185,24 +187,24 @@ class _Speaker:
     def _true_of(self, index: int) -> list[_Word]:
         """Colours first, as people name them first; then the most used word of each other group."""
         colors = [
-            w for w in self._qualities if w.sense.group == COLOR and w.truth[index] > _COLOR_TRUE
+            w for w in self._qualities if w.sense.role == "color" and w.truth[index] > _COLOR_TRUE
         ]
         colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
-        others = [w for w in self._qualities if w.sense.group != COLOR and w.truth[index] > _TRUE]
+        others = [w for w in self._qualities if w.sense.role != "color" and w.truth[index] > _TRUE]
         firsts = {word.sense.group: word for word in reversed(others)}
-        rest = sorted(firsts.values(), key=lambda word: -word.sense.place)
+        rest = sorted(firsts.values(), key=lambda word: -word.sense.order)
         return [*colors[:1], *rest, *colors[1:_COLOR_CHOICES]]
 
     @cached_property
     def _qualities(self) -> list[_Word]:
         senses = dict(self.vocabulary.attributes)
-        colors = [word for word, sense in senses.items() if sense.group == COLOR]
+        colors = [word for word, sense in senses.items() if sense.role == "color"]
         kept = _LEARNED_COLORS if self._may_name_colors() else 0
         for word in sorted(colors, key=lambda word: -senses[word].uses)[kept:]:
             del senses[word]
         if kept and self.vocabulary.names_colors:
             senses |= self._common_colors()
-        return [word for word in self._words(senses) if word.sense.group != POSITION]
+        return [word for word in self._words(senses) if word.sense.role != "place"]
 
     @cached_property
     def _relations(self) -> list[_Word]:
@@ -210,7 +212,7 @@ class _Speaker:
 
     def _may_name_colors(self) -> bool:
         """Not in a question about some objects of one paint, where no colour could tell."""
-        if not self.situation.is_measured(COLOR):
+        if not self.situation.is_measured(COLOR.name):
             return False
         colors = self.situation.points(COLOR)[self.among] * (_SHADING, 1, 1)
         return bool(self.among.all() or pdist(colors).max(initial=0) >= _SAME_PAINT)
@@ -224,7 +226,7 @@ class _Speaker:
         return {
             name: replace(sense, uses=sense.uses + color_frequencies()[name])
             for name, sense in senses
-            if sense and sense.group == COLOR
+            if sense and sense.role == "color"
         }
 
     def _words(self, senses: Mapping[str, Sense]) -> list[_Word]:

@@ -1,20 +1,19 @@
-"""An utterance in a scene: the joint chance of each reading and each target."""
+"""A description in a scene: the score of each reading and each object."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from grounding.meaning import POSITION, Sense, Vocabulary
-from grounding.reference._parser import parse
-from grounding.reference._phrases import Reading, Use
-from grounding.reference._scoring import Scored, Scorer
-from grounding.reference._situation import Situation
-from grounding.reference._terms import Term, read_terms
+from grounding.listener._claims import Match
+from grounding.listener._equation import prior, softmax
+from grounding.listener._matching import Matcher
+from grounding.listener._situation import Situation
+from grounding.meaning import Sense
+from grounding.parsing import Description, Reading, Setting, Use, Vocabulary, read_request
 
-# How much it speaks for a reading that its landmarks and its asides describe real objects.
-COHERENCES = {"coherence:landmarks": 0.8, "coherence:asides": 0.8}
 _NEGLIGIBLE = 0.02  # the chance of a reading that is not worth learning from
 _MISPLACED_LANDMARK = 0.02  # the chance left to the others when somebody pointed at the landmark
 
@@ -24,89 +23,94 @@ class Mention(NamedTuple):
 
     use: Use
     is_relation: bool
-    chances: np.ndarray  # sums to the chance of the reading
-    place: float = 0.5  # within its phrase
+    responsibilities: np.ndarray  # they sum to the chance of the reading
+    order: float = 0.5  # within its phrase
 
 
 @dataclass(frozen=True)
 class Interpretation:
-    terms: list[Term]
-    readings: list[Reading]
-    targets: list[Scored]
-    asides: list[list[Scored]]
-    coherences: np.ndarray  # readings × COHERENCES
-    log_odds: np.ndarray  # readings × objects
+    """The lists have one entry for each reading."""
+
+    readings: Sequence[Reading]
+    targets: list[Match]
+    asides: list[list[Match]]
+    coherences: list[dict[str, float]]  # the features of a reading that come from the scene
+    scores: np.ndarray  # readings × objects
+
+    def reading_features(self, number: int) -> dict[str, float]:
+        return {**Counter(self.readings[number].moves), **self.coherences[number]}
 
     def joint(self, target: int | None = None) -> np.ndarray:
         """Readings × objects, summing to 1; given the target if it is known."""
-        log_odds = self.log_odds
-        if target is not None:
-            log_odds = np.where(np.arange(log_odds.shape[1]) == target, log_odds, -np.inf)
-        odds = np.exp(log_odds - log_odds.max())
-        return odds / odds.sum()
+        if target is None:
+            return softmax(self.scores)
+        return softmax(np.where(np.arange(self.scores.shape[1]) == target, self.scores, -np.inf))
 
     def fit(self) -> float:
-        """How true the utterance is of the object that it fits best, from 0 to 1."""
-        fits = [scored.fit.max() if scored.findings else 0 for scored in self.targets]
+        """How true the description is of the object that it fits best, from 0 to 1."""
+        fits = [match.fit.max() if match.claims else 0 for match in self.targets]
         return float(self.joint().sum(axis=1) @ fits)
 
     def mentions(self, target: int | None, landmark: int | None) -> Iterator[Mention]:
-        for chances, scored, asides in zip(
+        for chances, match, asides in zip(
             self.joint(target), self.targets, self.asides, strict=True
         ):
             if (total := chances.sum()) > _NEGLIGIBLE:
-                yield from _mentions(scored, chances, landmark)
+                yield from _mentions(match, chances, landmark)
                 for aside in asides:
                     yield from _mentions(aside, total * aside.shares, None)
 
 
-def interpret(situation: Situation, text: str, among: np.ndarray | None = None) -> Interpretation:
-    """Read the text in a scene that has objects. `among` weighs the candidates beforehand."""
-    vocabulary = situation.vocabulary
-    terms = read_terms(vocabulary, text, situation.is_measured)
-    readings = parse(
-        vocabulary,
-        terms,
-        has_positions=situation.is_measured(POSITION),
-        opposite=situation.listener == "opposite",
-    )
-    scorer = Scorer(situation)
-    targets = [scorer.score(reading.target, among) for reading in readings]
-    asides = [[scorer.score(aside) for aside in reading.asides] for reading in readings]
-    coherences = np.array(
-        [
-            (target.landmark_coherence, sum(o.coherence + o.landmark_coherence for o in others))
-            for target, others in zip(targets, asides, strict=True)
-        ]
-    )
-    weights = [weight + vocabulary.habits.get(name, 0.0) for name, weight in COHERENCES.items()]
-    priors = coherences @ weights + [reading.log_prior for reading in readings]
-    log_odds = np.array([target.scores for target in targets]) + priors[:, None]
-    return Interpretation(terms, readings, targets, asides, coherences, log_odds)
+def interpret(
+    situation: Situation, description: Description, among: np.ndarray | None = None
+) -> Interpretation:
+    """Score a description in a scene that has objects. `among` weighs the candidates beforehand."""
+    matcher, readings = Matcher(situation), description.readings
+    targets = [matcher.match(reading.target, among) for reading in readings]
+    asides = [[matcher.match(aside) for aside in reading.asides] for reading in readings]
+    coherences = [
+        {
+            "coherence:landmarks": target.landmark_coherence,
+            "coherence:asides": sum(each.coherence + each.landmark_coherence for each in others),
+        }
+        for target, others in zip(targets, asides, strict=True)
+    ]
+    # The parser has already weighed each reading's moves.
+    scores = [
+        reading.log_prior + prior(situation.vocabulary, features) + target.scores
+        for reading, features, target in zip(readings, coherences, targets, strict=True)
+    ]
+    return Interpretation(readings, targets, asides, coherences, np.array(scores))
+
+
+def interpret_text(situation: Situation, text: str) -> Interpretation:
+    """Of the objects that an utterance is first about."""
+    request = read_request(situation.vocabulary, text, situation.setting)
+    return interpret(situation, request.referent)
 
 
 def target_senses(vocabulary: Vocabulary, text: str) -> list[Sense]:
     """The senses that the likeliest reading affirms of its target, whatever the scene."""
-    reading = parse(vocabulary, read_terms(vocabulary, text), has_positions=True, opposite=False)[0]
+    reading = read_request(vocabulary, text, Setting()).referent.readings[0]
     affirmed = (use.term for use in reading.target.uses if not use.denied and not use.degree)
     return [term.attribute for term in affirmed if term.attribute]
 
 
-def _mentions(scored: Scored, chances: np.ndarray, landmark: int | None) -> Iterator[Mention]:
-    for at, finding in enumerate(scored.findings):
-        if finding.cue.mode == "ordinal":
+def _mentions(match: Match, chances: np.ndarray, landmark: int | None) -> Iterator[Mention]:
+    for at, claim in enumerate(match.claims):
+        if claim.place:
             continue  # the third from the left need not be on the left
-        if finding.pairs is not None:
-            shares = finding.landmarks[0].shares
+        if claim.pairs is not None:
+            shares = claim.landmarks[0].shares
             if landmark is not None:
                 shares = shares * np.where(
                     np.arange(len(shares)) == landmark, 1, _MISPLACED_LANDMARK
                 )
-            pairs = (finding.pairs + 0.01) * (shares + 1e-12)
+            pairs = (claim.pairs + 0.01) * (shares + 1e-12)
             np.fill_diagonal(pairs, 0)
             pairs *= (chances / (pairs.sum(axis=1) + 1e-30))[:, None]
-            for use in finding.uses:
-                yield Mention(use, True, pairs.T if finding.inverted else pairs)
-            yield from _mentions(finding.landmarks[0], pairs.sum(axis=0), None)
-        elif finding.uses and not finding.landmarks and not finding.uses[0].person:
-            yield Mention(finding.uses[0], False, chances, (at + 0.5) / len(scored.findings))
+            for use in claim.uses:
+                yield Mention(use, True, pairs.T if claim.inverted else pairs)
+            yield from _mentions(claim.landmarks[0], pairs.sum(axis=0), None)
+        elif claim.uses and not claim.landmarks and not claim.uses[0].person:
+            yield Mention(claim.uses[0], False, chances, (at + 0.5) / len(match.claims))

@@ -1,7 +1,9 @@
 """The answer to a request."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 Status = Literal["ok", "ambiguous", "none"]
 Action = Literal["pick", "put", "point"]
@@ -54,6 +56,48 @@ class WordEvidence:
     scores: dict[str, float]
 
 
+class Summand(NamedTuple):
+    """One weight × feature of the score."""
+
+    words: str
+    feature: str
+    weight: float
+    values: np.ndarray  # for each object
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    """The numbers that the listener's equation turns into probabilities."""
+
+    objects: list[str]
+    summands: list[Summand]  # of the first reading
+    readings: list[str]  # likeliest first
+    scores: np.ndarray  # readings × objects
+    lapse: float
+    fit: float
+    none_threshold: float
+    exists: float
+
+    def to_dict(self) -> dict[str, Any]:
+        def by_object(values: np.ndarray) -> dict[str, float]:
+            return dict(zip(self.objects, values.astype(float).round(4).tolist(), strict=True))
+
+        return {
+            "summands": [
+                {**s._asdict(), "weight": round(s.weight, 4), "values": by_object(s.values)}
+                for s in self.summands
+            ],
+            "readings": [
+                {"reading": reading, "scores": by_object(scores)}
+                for reading, scores in zip(self.readings, self.scores, strict=True)
+            ],
+            "lapse": self.lapse,
+            "fit": round(self.fit, 6),
+            "none_threshold": self.none_threshold,
+            "exists": round(self.exists, 6),
+        }
+
+
 @dataclass(frozen=True)
 class Resolution:
     """Every object, best first. The probabilities sum to at most 1; the rest is "none of these".
@@ -75,9 +119,11 @@ class Resolution:
     destination: Destination | None = None
     steps: list[Step] = field(default_factory=list)
     reason: str | None = None
+    calculation: Calculation | None = field(default=None, compare=False, repr=False)
 
-    def to_dict(self, explain: bool = False) -> dict[str, Any]:
-        """As JSON values; with the reading and the evidence if `explain`."""
+    def to_dict(self, explain: bool = False, *, calculation: bool = False) -> dict[str, Any]:
+        """As JSON values; with the reading and the evidence if `explain`, and with the numbers of
+        the equation if `calculation`."""
         answer: dict[str, Any] = {
             "status": self.status,
             "ranking": [
@@ -100,6 +146,8 @@ class Resolution:
         }
         if explain:
             answer |= {"reading": self.reading, "evidence": [asdict(e) for e in self.evidence]}
+        if calculation:
+            answer["calculation"] = self.calculation and self.calculation.to_dict()
         return answer
 
 

@@ -13,9 +13,8 @@ from pydantic import BaseModel
 from threadpoolctl import threadpool_limits
 
 from grounding._example import Example
-from grounding.learning import Learner
-from grounding.lexicon import Lexicon
-from grounding.reference import Resolution
+from grounding.lexicon import Learner, Lexicon
+from grounding.listener import Resolution
 from sensors import Scene
 
 Kind = Literal["request", "statement"]

@@ -9,10 +9,10 @@ from pydantic import Field, ValidationError
 from grounding._errors import InputError
 from grounding._example import Example
 from grounding.lexicon import Lexicon
+from grounding.listener import Resolution
 from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._transcript import Exchange, Transcript
 from grounding.recording import Event, Recording, Utterance
-from grounding.reference import Resolution
 
 
 class _Stored(Step, frozen=True):

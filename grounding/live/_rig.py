@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grounding._errors import InputError
+from grounding.listener import Resolution
 from grounding.live._journal import Journal
 from grounding.live._readings import Readings
 from grounding.live._refusals import NotNow, NotStored
@@ -20,7 +21,6 @@ from grounding.live._rig_requests import (
 from grounding.live._sight import Eye, Sight, point_on
 from grounding.live._starting_setup import last_points, starting_setup
 from grounding.live._table import SimulatedTable
-from grounding.reference import Resolution
 from grounding.robot import Observation, Robot, TableFit, fit_table
 from grounding.robot._calibration import TOLERANCE_MM
 from sensors import Scene, Setup

@@ -11,6 +11,7 @@ from uuid import uuid4
 from grounding._errors import InputError
 from grounding._example import Example, Listener
 from grounding.lexicon import Lexicon, asks_to_stop
+from grounding.listener import Resolution
 from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._corrections import Corrections
 from grounding.live._hearing import Hearing
@@ -23,7 +24,6 @@ from grounding.live._rig import Rig, locate
 from grounding.live._sight import Sight
 from grounding.live._study import StudySettings
 from grounding.live._transcript import Exchange, Transcript
-from grounding.reference import Resolution
 from grounding.speech import Transcriber
 from sensors import Scene, SceneObject
 

@@ -1,21 +1,31 @@
-"""Meanings: fields over sensor groups, and the vocabulary that holds them."""
+"""Meanings: each sensor group's named coordinates, and fields over them."""
 
-from grounding.meaning._sense import Sense, color_frequencies, color_log_odds
+from grounding.meaning._built_in import AREA, BOX, BUILT_IN, COLOR, POSITION, RELATION, SHAPE
+from grounding.meaning._colors import color_frequencies, color_log_odds
+from grounding.meaning._domain import Aspect, Domain, Kind, Role, apparent_kind
+from grounding.meaning._field import Field
+from grounding.meaning._sense import Sense
 from grounding.meaning._space import Space, squared_distances
-from grounding.meaning._view import COLOR, POSITION, RELATION, Aspect, View, seen_as
-from grounding.meaning._vocabulary import Vocabulary
+from grounding.meaning._view import View
 
 __all__ = [
+    "AREA",
+    "BOX",
+    "BUILT_IN",
     "COLOR",
     "POSITION",
     "RELATION",
+    "SHAPE",
     "Aspect",
+    "Domain",
+    "Field",
+    "Kind",
+    "Role",
     "Sense",
     "Space",
     "View",
-    "Vocabulary",
+    "apparent_kind",
     "color_frequencies",
     "color_log_odds",
-    "seen_as",
     "squared_distances",
 ]

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from grounding.meaning._view import View, has_natural_scale
-from sensors import SensorGroup
+from grounding.meaning._domain import Domain
+from grounding.meaning._view import View
 
 _SPACING = 0.9  # between kernels of width 1: close enough for a smooth sum
 _MOST_NEW_KERNELS = 64
@@ -22,23 +22,23 @@ class Space:
     A space only ever gains centres, so a field's weights stay valid as later data widens it.
     """
 
-    group: SensorGroup
+    domain: Domain
     offset: np.ndarray
     scale: np.ndarray
     centres: np.ndarray
     reads_extra: bool = False  # whether the group is a key of the objects' `extra`
 
     @classmethod
-    def fitted(cls, group: SensorGroup, coordinates: np.ndarray, reads_extra: bool) -> Self:
+    def fitted(cls, domain: Domain, coordinates: np.ndarray, reads_extra: bool) -> Self:
         """A space with no kernels yet, scaled to these N×d coordinates."""
         width = coordinates.shape[1]
         offset, scale = np.zeros(width, np.float32), np.ones(width, np.float32)
-        if not has_natural_scale(group):
-            linear = np.array([p is None for p in group.periods for _ in range(1 + bool(p))])
+        if not domain.is_scaled:
+            linear = np.array([p is None for p in domain.group.periods for _ in range(1 + bool(p))])
             deviation = coordinates.std(axis=0) * np.sqrt(linear.sum()) / _SPREAD
             offset[linear] = coordinates.mean(axis=0)[linear]
             scale[linear] = np.where(deviation > 0, deviation, 1)[linear]
-        return cls(group, offset, scale, np.empty((0, width), np.float32), reads_extra)
+        return cls(domain, offset, scale, np.empty((0, width), np.float32), reads_extra)
 
     def covering(self, points: np.ndarray) -> Self:
         """The space with kernels added where these points are many and have none near."""
@@ -58,11 +58,11 @@ class Space:
 
     def points(self, view: View) -> np.ndarray | None:
         """The scene's objects, or its pairs, in this space."""
-        coordinates = view.coordinates(self.group)
+        coordinates = view.coordinates(self.domain)
         return None if coordinates is None else self.scaled(coordinates)
 
     def scaled(self, coordinates: np.ndarray) -> np.ndarray:
-        if has_natural_scale(self.group):
+        if self.domain.is_scaled:
             return coordinates
         return ((coordinates - self.offset) / self.scale).clip(-_FARTHEST, _FARTHEST)
 

@@ -1,5 +1,33 @@
-"""What is known of a language before learning: how text splits, and its closed-class words."""
+"""Text to a Request. It knows words and their classes, and no scene."""
 
-from grounding.language._grammar import COMMA, STOP, Grammar
+from grounding.parsing._descriptions import Description, Setting, read_description
+from grounding.parsing._grammar import COMMA, STOP, Grammar
+from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
+from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
+from grounding.parsing._request import Request, read_request
+from grounding.parsing._terms import MOST_WORDS, Term, read_terms
+from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, Context, Vocabulary
 
-__all__ = ["COMMA", "STOP", "Grammar"]
+__all__ = [
+    "COMMA",
+    "DEFAULT_NONE_THRESHOLD",
+    "DEFAULT_READING_WEIGHTS",
+    "MOST_WORDS",
+    "STOP",
+    "Context",
+    "Description",
+    "Grammar",
+    "Link",
+    "Phrase",
+    "Reading",
+    "Request",
+    "Setting",
+    "Term",
+    "Use",
+    "Vocabulary",
+    "is_reading_feature",
+    "read_description",
+    "read_request",
+    "read_terms",
+    "spell_out",
+]

@@ -3,11 +3,11 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache, cached_property
 from pathlib import Path
 from string import Formatter
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -72,7 +72,7 @@ class Grammar(_Table):
     def of(language: str) -> "Grammar":
         """The shipped file for a code such as "en" or "de-AT", or else an empty grammar."""
         code = re.split("[-_]", language.lower())[0]
-        shipped = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
+        shipped = {path.stem: path for path in (Path(__file__).parent / "languages").glob("*.toml")}
         return Grammar.load(shipped[code]) if code in shipped else Grammar(language=code)
 
     @classmethod
@@ -85,6 +85,23 @@ class Grammar(_Table):
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
             raise InputError(f"{path}: {place}: {first['msg']}") from error
+
+    def extended(self, other: "Grammar", without: Container[str]) -> "Grammar":
+        """With the other's words and frames where this has none, but for the words `without`."""
+
+        def merged(own: Any, added: Any) -> Any:
+            if isinstance(added, dict):
+                return own | {
+                    key: merged(own.get(key, type(value)()), value)
+                    for key, value in added.items()
+                    if isinstance(value, dict | list) or key not in without
+                }
+            if isinstance(added, list):
+                return [*own, *(w for w in added if w not in own and str(w) not in without)]
+            return own or added
+
+        mine = self.model_dump(mode="json", exclude_unset=True)
+        return Grammar.model_validate(merged(mine, other.model_dump(mode="json")))
 
     def split(self, text: str) -> list[str]:
         """Lower-case words, with STOP and COMMA for punctuation and rewrites applied."""

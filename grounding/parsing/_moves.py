@@ -1,8 +1,8 @@
-"""How likely each way of reading is before anything is learned, as log odds.
+"""The features of a reading, and their weights before anything is learned, in log odds.
 
-A key is a move of the parser, or "move:prompt" where something in the sentence prompts it. The
-prompts are word classes and positions, never words. Learning adds to these weights, and gives
-particular words weights of their own.
+A feature is a move of the parser, or "move:prompt" where something in the sentence prompts it. The
+prompts here are word classes and positions. Training changes these weights, and adds prompts that
+are particular words, as in "swap:'above". A feature that is not listed has the weight 0.
 
 For a word about one object:
   stay     it goes on with the phrase being read (the baseline)
@@ -23,9 +23,15 @@ For a word that may be a relation:
 "Preposition" prompts where no article precedes the word and its phrase follows: "left of the ball".
 And for a direction, with a listener opposite:
   mirror   it is as the listener sees it
+Two features come from the scene:
+  coherence  the log odds that the reading's landmarks, or its asides, describe real objects
 """
 
-HABITS = {
+from collections.abc import Mapping
+
+DEFAULT_READING_WEIGHTS: Mapping[str, float] = {
+    "coherence:landmarks": 0.8,
+    "coherence:asides": 0.8,
     "return": -2.0,
     "return:copula": 3.5,
     "return:relative": -3.0,
@@ -97,3 +103,11 @@ HABITS = {
     "mirror:addressed": 0.7,
     "mirror:lengthways": -2.0,
 }
+
+
+def is_reading_feature(name: str) -> bool:
+    move = name.partition(":")[0]
+    return name in DEFAULT_READING_WEIGHTS or (move != "coherence" and move in _MOVES)
+
+
+_MOVES = {name.partition(":")[0] for name in DEFAULT_READING_WEIGHTS}

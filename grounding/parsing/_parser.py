@@ -1,14 +1,14 @@
-"""The likely readings of an utterance, found by a beam over the moves in `_habits`."""
+"""The likely readings of an utterance, found by a beam over the moves in `_moves`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from grounding.meaning import Sense, Vocabulary
-from grounding.reference._habits import HABITS
-from grounding.reference._phrases import Link, Phrase, Reading, Use
-from grounding.reference._pieces import Piece, cut_into_pieces
-from grounding.reference._terms import Term
+from grounding.meaning import Field
+from grounding.parsing._phrases import Link, Phrase, Reading, Use
+from grounding.parsing._pieces import Piece, cut_into_pieces
+from grounding.parsing._terms import Term
+from grounding.parsing._vocabulary import Vocabulary
 
 MOST_PHRASES = 12  # in one utterance, which also bounds their nesting
 _BEAM = 12  # readings
@@ -105,7 +105,7 @@ class _Step:
     def __init__(
         self, vocabulary: Vocabulary, piece: Piece, opposite: bool, addressed: bool, referred: bool
     ) -> None:
-        self.learned = vocabulary.habits
+        self.weights = vocabulary.reading_weights
         self.piece, self.term, self.opposite, self.addressed = (
             piece,
             piece.term,
@@ -140,17 +140,19 @@ class _Step:
             yield from self._linked(state, "between", self.use)
             yield self._moved(state, "skip", self.after)
         elif term.relation is not None:
-            yield from self._as_relation(state, term.relation)
+            yield from self._as_relation(state, term.relation.main)
         else:
             if complement.kind == "than":
                 yield from self._linked(state, "than", self.use)
                 state = self._moved(state, "skip", self.after)
-            for viewed, use in self._viewpoints(state, term.attribute):
+            for viewed, use in self._viewpoints(
+                state, term.attribute.main if term.attribute else None
+            ):
                 yield from self._placed(viewed, use)
 
-    def _as_relation(self, state: _State, relation: Sense) -> Iterator[_State]:
+    def _as_relation(self, state: _State, relation: Field) -> Iterator[_State]:
         kind = self.piece.complement.kind
-        region = self.term.attribute
+        region = self.term.attribute.main if self.term.attribute else None
         if region is not None and (region.is_sideways or kind not in ("you", "me")):
             prompts = [*self.after, *self.before, self.piece.degree]
             prompts += ["ordinal"] * bool(state.phrases[state.current].ordinal)
@@ -175,18 +177,18 @@ class _Step:
         for viewed, use in self._viewpoints(state, relation):
             yield from self._linked(viewed, "relation", use)
 
-    def _viewpoints(self, state: _State, sense: Sense | None) -> Iterator[tuple[_State, Use]]:
+    def _viewpoints(self, state: _State, field: Field | None) -> Iterator[tuple[_State, Use]]:
         owner = self.piece.owner or "bare"
-        if sense and sense.is_lengthways:
+        if field and field.is_lengthways:
             owner = f"lengthways '{self.term.key}"
-        if not (self.opposite and sense and (sense.is_sideways or sense.is_lengthways)):
+        if not (self.opposite and field and (field.is_sideways or field.is_lengthways)):
             yield state, self.use
         elif owner in (settled := dict(state.mirrors)):
             yield state, self.use._replace(aspect="facing" if settled[owner] else "")
         else:
             yield state._replace(mirrors=(*state.mirrors, (owner, False))), self.use
             prompts = [owner, *["addressed"] * (self.addressed and owner == "bare")]
-            prompts += ["lengthways"] * sense.is_lengthways
+            prompts += ["lengthways"] * field.is_lengthways
             mirroring = self._moved(state, "mirror", prompts)
             mirroring = mirroring._replace(mirrors=(*state.mirrors, (owner, True)))
             yield mirroring, self.use._replace(aspect="facing")
@@ -280,5 +282,5 @@ class _Step:
 
     def _moved(self, state: _State, move: str, prompts: Sequence[str]) -> _State:
         names = (move, *(f"{move}:{prompt}" for prompt in prompts if prompt))
-        gain = sum(HABITS.get(name, 0.0) + self.learned.get(name, 0.0) for name in names)
+        gain = sum(self.weights.get(name, 0.0) for name in names)
         return state._replace(moves=state.moves + names, log_prior=state.log_prior + gain)

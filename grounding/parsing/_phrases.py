@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grounding.meaning import Aspect
-from grounding.reference._terms import Term
+from grounding.parsing._terms import Term
 
 
 class Use(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from grounding.reference._terms import Term
+from grounding.parsing._terms import Term
 
 _ENDS_COMPLEMENT = {"stop", "subject", "comma", "copula", "but", "with", "not"}
 _ENDS_DENIAL = {"stop", "subject", "comma", "but"}
@@ -47,7 +47,7 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
         complement = _complement(term, terms[at + 1 : at + 1 + _LONGEST_COMPLEMENT])
         if complement.kind == "region" and term.is_distance:
             # "Furthest to the left" and "near the top" only sharpen the region.
-            far = bool(term.relation and term.relation.remoteness > 0)
+            far = bool(term.relation and term.relation.main.remoteness > 0)
             handed_on = "most" if far or term.degree == "most" else handed_on
             continue
         if term.is_distance and any(each.is_distance for each in terms[at + 1 : at + 2]):

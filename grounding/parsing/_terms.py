@@ -1,14 +1,16 @@
 """Looking up an utterance's words: units, stems, misspellings and degrees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from grounding._errors import InputError
-from grounding.meaning import COLOR, POSITION, Sense, Vocabulary
+from grounding.meaning import Sense
+from grounding.parsing._spelling import guess
+from grounding.parsing._vocabulary import Vocabulary
 
 MOST_WORDS = 400  # in one utterance; people's longest descriptions have about a hundred
 _LONGEST_UNIT = 4  # words
-_SHORTEST_GUESS = 4  # letters; shorter words are all one slip apart
 _DEGREES = {"more", "most", "less", "least"}
 
 
@@ -28,42 +30,43 @@ class Term:
     def key(self) -> str:
         return self.keys[0]
 
-    @property
+    @cached_property
     def is_grounded(self) -> bool:
         return self.attribute is not None or self.relation is not None
 
-    @property
+    @cached_property
     def is_on_trial(self) -> bool:
         return self.attribute is not None and self.attribute.on_trial
 
-    @property
+    @cached_property
     def is_region(self) -> bool:
-        return not self.is_on_trial and bool(self.attribute and self.attribute.group == POSITION)
+        return not self.is_on_trial and bool(self.attribute and self.attribute.role == "place")
 
-    @property
+    @cached_property
     def is_color(self) -> bool:
-        return self.attribute is not None and self.attribute.group == COLOR
+        return self.attribute is not None and self.attribute.role == "color"
 
-    @property
+    @cached_property
     def is_distance(self) -> bool:
-        return not self.attribute and bool(self.relation and self.relation.remoteness)
+        return not self.attribute and bool(self.relation and self.relation.main.remoteness)
 
-    @property
+    @cached_property
     def is_quality(self) -> bool:
         """Whether it says what an object is like, as opposed to where it is."""
-        return not self.is_on_trial and bool(self.attribute and self.attribute.group != POSITION)
+        return not self.is_on_trial and bool(self.attribute and self.attribute.role != "place")
 
 
 def read_terms(
-    vocabulary: Vocabulary, text: str, is_measured: Callable[[str], bool] = lambda group: True
+    vocabulary: Vocabulary, text: str, measured: Container[str] | None = None
 ) -> list[Term]:
-    """The terms of a text. A sense over a group that is not measured is left out."""
+    """The terms of a text. A sense over a group that is not among those `measured` is left out."""
     words = vocabulary.grammar.split(text)
     if len(words) > MOST_WORDS:
         raise InputError(f"an utterance of {len(words)} words is past the limit of {MOST_WORDS}")
-    terms = _with_degrees([_look_up(vocabulary, word) for word in words], _DEGREES)
+    terms = [vocabulary.once(word, partial(_look_up, vocabulary, word)) for word in words]
+    terms = _with_degrees(terms, _DEGREES)
     terms = _with_degrees(_with_units(vocabulary, terms), _DEGREES | {"hedge"})
-    return [_measurable(term, is_measured) for term in terms]
+    return terms if measured is None else [_measurable(term, measured) for term in terms]
 
 
 def _look_up(vocabulary: Vocabulary, word: str) -> Term:
@@ -81,58 +84,14 @@ def _look_up(vocabulary: Vocabulary, word: str) -> Term:
         return Term(word, (stem[0],))
     if stem := grammar.stem(word, lambda stem: "ordinal" in grammar.classes_of(stem)):
         return Term(word, (stem[0],), grammar.classes_of(stem[0]))
-    return _guess(vocabulary, word) or Term(word, (word,), known=False)
+    if guessed := guess(vocabulary, word):
+        return _grounded(vocabulary, word, (guessed.word,), guessed.degree)
+    return Term(word, (word,), known=False)
 
 
 def _grounded(vocabulary: Vocabulary, text: str, keys: tuple[str, ...], degree: str = "") -> Term:
     attribute, relation = vocabulary.attribute(keys[0]), vocabulary.relations.get(keys[0])
     return Term(text, keys, attribute=attribute, relation=relation, degree=degree)
-
-
-def _guess(vocabulary: Vocabulary, word: str) -> Term | None:
-    """The known word that this one misspells, or is built on. A guess is taken as hedged."""
-    if len(word) < _SHORTEST_GUESS or not word.isalpha():
-        return None
-    for root, degree in _possible_roots(vocabulary, word):
-        if slip := next((known for known in vocabulary.spellings if _is_slip(root, known)), None):
-            return _grounded(vocabulary, word, (slip,), degree or "hedge")
-    endings = ("", *(ending for ending, _, _ in vocabulary.grammar.inflection.endings))
-    parts = [
-        known
-        for known in vocabulary.spellings
-        if len(known) >= _SHORTEST_GUESS
-        and (known in vocabulary.attributes or known in vocabulary.relations)
-        and (
-            any(word[_SHORTEST_GUESS:].endswith(known + ending) for ending in endings)
-            or word[:-_SHORTEST_GUESS].startswith(known)
-            or _letters_in_common(word, known) > max(5, len(known) - 2)
-        )
-    ]
-    return _grounded(vocabulary, word, (max(parts, key=len),), "hedge") if parts else None
-
-
-def _letters_in_common(word: str, other: str) -> int:
-    """At their start."""
-    differing = (at for at, (a, b) in enumerate(zip(word, other, strict=False)) if a != b)
-    return next(differing, min(len(word), len(other)))
-
-
-def _is_slip(word: str, known: str) -> bool:
-    """Whether one slip of the fingers, after the first letter, turns the known word into this."""
-    same = _letters_in_common(word, known)
-    if not same or len(known) < _SHORTEST_GUESS:
-        return False
-    said, meant = word[same:], known[same:]
-    swapped = len(said) > 1 and said[1] + said[0] + said[2:] == meant
-    doubled = said[1:] == meant and said[:1] == word[same - 1]
-    # A short word with any other slip is likely to be another word.
-    other = len(known) > _SHORTEST_GUESS and (said[1:] in (meant, meant[1:]) or said == meant[1:])
-    return swapped or doubled or other
-
-
-def _possible_roots(vocabulary: Vocabulary, word: str) -> list[tuple[str, str]]:
-    graded = vocabulary.grammar.stem(word, lambda stem: len(stem) >= _SHORTEST_GUESS)
-    return [graded, (word, "")] if graded and graded[1] else [(word, "")]
 
 
 def _with_units(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[Term]:
@@ -167,7 +126,7 @@ def _is_color_phrase(vocabulary: Vocabulary, name: str, parts: Sequence[Term]) -
     if not vocabulary.names_colors or any(part.classes for part in parts):
         return False
     # "Brick red" is a colour, but a red brick is a shape.
-    others = [p for p in parts if p.relation or (p.attribute and p.attribute.group != COLOR)]
+    others = [p for p in parts if p.relation or (p.attribute and not p.is_color)]
     if others and name not in vocabulary.color_model.labels:
         return False
     return vocabulary.attribute(name) is not None
@@ -189,9 +148,9 @@ def _with_degrees(terms: Sequence[Term], degrees: set[str]) -> list[Term]:
     return graded
 
 
-def _measurable(term: Term, is_measured: Callable[[str], bool]) -> Term:
+def _measurable(term: Term, measured: Container[str]) -> Term:
     attribute, relation = (
-        sense if sense and is_measured(sense.group) else None
+        sense if sense and all(field.group in measured for field in sense.fields) else None
         for sense in (term.attribute, term.relation)
     )
     if (attribute, relation) == (term.attribute, term.relation):

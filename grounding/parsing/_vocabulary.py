@@ -1,21 +1,32 @@
 """Everything that the listener knows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple, TypeVar
 
 import lux
-from grounding.language import Grammar
-from grounding.meaning._sense import Sense, color_frequencies
-from grounding.meaning._space import Space
-from grounding.meaning._view import COLOR
+from grounding.meaning import COLOR, Field, Sense, Space, color_frequencies
+from grounding.parsing._grammar import Grammar
+from grounding.parsing._moves import DEFAULT_READING_WEIGHTS
 
 # An applicability at which "none of these" is as likely as not, until speakers show otherwise.
-DEFAULT_DOUBT = 0.04
+DEFAULT_NONE_THRESHOLD = 0.04
 _COMMON_COLORS = 60  # descriptions; a word that looks like a rarer one is seldom meant as it
+_MOST_REMEMBERED = 50_000  # results, which bounds the memory of a long session
+
+T = TypeVar("T")
+
+
+class Context(NamedTuple):
+    """The claims to which a set of weights applies."""
+
+    kind: str  # a sensor group, or another kind of claim such as "(between)"
+    condition: str  # such as "plain", "most" or "word red"
+
+    @property
+    def is_of_word(self) -> bool:
+        return self.condition.startswith("word ") or ", word " in self.condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +44,9 @@ class Vocabulary:
     fillers: frozenset[str] = frozenset()  # heard often enough, and about nothing in view
     names_colors: bool = False  # whether LUX's English descriptions are words of this language
     borrows_colors: bool = False  # whether a new colour word may start from LUX's categories
-    preferences: Mapping[str, np.ndarray] = field(default_factory=dict)  # weights of cues
-    habits: Mapping[str, float] = field(default_factory=dict)  # weights of ways to read
-    doubt: float = DEFAULT_DOUBT
+    feature_weights: Mapping[Context, Mapping[str, float]] = field(default_factory=dict)
+    reading_weights: Mapping[str, float] = field(default_factory=lambda: DEFAULT_READING_WEIGHTS)
+    none_threshold: float = DEFAULT_NONE_THRESHOLD
     conversation: Any = None  # LUX as one conversation has shifted it
 
     @property
@@ -51,11 +62,23 @@ class Vocabulary:
         if word not in self._named:
             if not self.color_model.knows(word):
                 return None
-            self._named[word] = Sense(COLOR, colors={word: 1.0})
+            self._named[word] = Sense((Field(COLOR, colors={word: 1.0}),))
         return self._named[word]
 
     def has_meaning(self, word: str) -> bool:
         return word in self.relations or self.attribute(word) is not None
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What `compute` gives, which must depend on this vocabulary and `key` alone."""
+        if (known := self._remembered.get(key)) is None:
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            known = self._remembered[key] = compute()
+        return known
+
+    @cached_property
+    def _remembered(self) -> dict[Hashable, Any]:
+        return {}
 
     @cached_property
     def spellings(self) -> list[str]:

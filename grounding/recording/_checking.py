@@ -72,7 +72,7 @@ def _keys_like(key: str, kind: type[Record]) -> list[str]:
 
 
 def _grammar_errors(contents: Contents) -> Iterator[str]:
-    from grounding.language import Grammar
+    from grounding.parsing import Grammar
 
     if os.path.lexists(contents.folder / GRAMMAR):
         try:

@@ -9,8 +9,7 @@ def check_length(text: str | None, language: str) -> None:
     if text is None or len(text) <= _SURELY_SHORT:
         return
     # Imported here, so that a worker that only perceives does not wait for the listener.
-    from grounding.language import Grammar
-    from grounding.reference._terms import MOST_WORDS
+    from grounding.parsing import MOST_WORDS, Grammar
 
     if (count := len(Grammar.of(language).split(text))) > MOST_WORDS:
         raise InputError(

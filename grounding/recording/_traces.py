@@ -32,8 +32,8 @@ def _in_lexicon(
     name: str, lexicon: dict[str, Any], theirs: list[Utterance], language: str
 ) -> Iterator[str]:
     # Imported here, so that a worker that only perceives does not wait for the listener.
-    from grounding.language import Grammar
     from grounding.lexicon import Lexicon
+    from grounding.parsing import Grammar
 
     built_in = {row.word: row.count for row in Lexicon.builtin().words.values()}
     if lexicon["counts"] == built_in:

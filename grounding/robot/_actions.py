@@ -10,7 +10,7 @@ from grounding.robot._settings import RobotSettings
 if TYPE_CHECKING:
     import numpy as np
 
-    from grounding.reference import Resolution
+    from grounding.listener import Resolution
     from sensors import Scene, Setup
     from sensors.devices import Frame
 

@@ -16,7 +16,7 @@ from grounding.robot._table import Point, Thing, found_again, place_of, things_o
 from sensors import Scene, SceneObject
 
 if TYPE_CHECKING:
-    from grounding.reference import Resolution
+    from grounding.listener import Resolution
 
 _ROOMY = 5.0  # times an object's area; on a tray that large it goes where asked, not to the middle
 

@@ -29,7 +29,7 @@ from grounding.robot._state import Remedy, RobotState
 from sensors.devices import DeviceLost, SerialLines, Status
 
 if TYPE_CHECKING:
-    from grounding.reference import Resolution
+    from grounding.listener import Resolution
     from grounding.robot._table import Thing
     from sensors import Scene, Setup
     from sensors.devices import Frame

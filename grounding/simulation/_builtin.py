@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.language import Grammar
-from grounding.learning._learn import extended
-from grounding.learning._teachers import (
+from grounding.lexicon import Association, Lexicon, extended
+from grounding.meaning import COLOR, Field, Sense
+from grounding.parsing import Grammar, Vocabulary
+from grounding.simulation._teachers import (
     LESSONS,
     block_lessons,
     framing_words,
     layout_lessons,
     modifier_lessons,
 )
-from grounding.lexicon import Association, Lexicon
-from grounding.meaning import COLOR, Sense, Vocabulary
 
 _BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 3000, 30
 
@@ -23,7 +22,7 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
     """Learn from the simulated teachers, and leave colour names to LUX."""
     rng = np.random.default_rng(seed)
     grammar = Grammar.of("en")
-    paints = {name: Sense(COLOR, colors={name: 1.0}) for name in LESSONS["paints"]}
+    paints = {name: Sense((Field(COLOR, colors={name: 1.0}),)) for name in LESSONS["paints"]}
     fillers = frozenset(word for word in framing_words() if not grammar.classes_of(word))
     blank = Vocabulary(grammar, attributes=paints, fillers=fillers)
     taught = Lexicon(blank)
@@ -43,7 +42,7 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
 
     attributes = {
         # A modifier alone is understood, but a colour's name is said instead.
-        word: replace(sense, uses=0.0) if sense.group == COLOR else sense
+        word: replace(sense, uses=0.0) if sense.role == "color" else sense
         for word, sense in learned.attributes.items()
         if not names_paint(word)
     }
@@ -53,6 +52,6 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
         fillers=frozenset(word for word in learned.fillers if not names_paint(word)),
         names_colors=True,
         borrows_colors=True,
-        doubt=blank.doubt,
+        none_threshold=blank.none_threshold,
     )
     return Lexicon(vocabulary, {w: row for w, row in words.items() if not names_paint(w)})

@@ -14,7 +14,9 @@ from numpy.random import Generator
 import lux
 from grounding._example import Example
 from grounding.meaning import View
-from grounding.simulation import Look, arrange, render
+from grounding.simulation._arranging import arrange
+from grounding.simulation._look import Look
+from grounding.simulation._rendering import render
 from sensors import GROUPS, Scene, SceneObject, from_detections
 
 LESSONS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))

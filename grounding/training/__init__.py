@@ -1,6 +1,5 @@
-"""Finding which sensor group each word is about, and what it means there."""
+"""Learning what words mean: fields by EM, and the listener's weights."""
 
-from grounding.learning._learn import learn, learn_examples, learner_for
-from grounding.learning._learner import Learner
+from grounding.training._training import train
 
-__all__ = ["Learner", "learn", "learn_examples", "learner_for"]
+__all__ = ["train"]

@@ -7,19 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
-from grounding.learning._corpus import Corpus
-from grounding.learning._fields import FieldFitter, Referents
-from grounding.learning._findings import Findings
-from grounding.learning._preferences import PreferenceTrainer
-from grounding.meaning import COLOR, Sense, Vocabulary, seen_as
-from grounding.reference import Interpretation, Mention, Situation, interpret
+from grounding.association import Corpus, Findings, Referents
+from grounding.listener import Interpretation, Mention, Situation, interpret_text
+from grounding.meaning import Sense
+from grounding.parsing import Vocabulary
+from grounding.training._fields import FieldFitter
+from grounding.training._weights import WeightTrainer
 
 SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
 
-_MOST_REREAD = 16_000  # utterances; the tests see all, but fields and weights settle before this
+_MOST_SAMPLED = 16_000  # utterances; the tests see all, but fields and weights settle before this
 _PARTS = 2
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
-_DOUBTED_SHARE = 0.02  # of the training utterances that may come near to "none"
+_NEARLY_NONE = 0.02  # of the training utterances that may come near to "none"
 
 
 @dataclass
@@ -27,11 +27,11 @@ class _Uses:
     """What one sense was said of, by part of the corpus, and where it stood in its phrases."""
 
     referents: list[Referents] = field(default_factory=lambda: [Referents() for _ in range(_PARTS)])
-    places: list[tuple[float, float]] = field(default_factory=list)  # (chance, place)
+    orders: list[tuple[float, float]] = field(default_factory=list)  # (responsibility, order)
 
 
 @dataclass(frozen=True)
-class Rereader:
+class ExpectationMaximisation:
     """A field always fits the objects that it was fitted to, so weights learned on those would
     trust it too much. Each part of the corpus is therefore read with the other parts' fields."""
 
@@ -50,16 +50,16 @@ class Rereader:
         readers = [vocabulary] * _PARTS
         for turn in range(turns + weighs):
             uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
-            trainer, fits = PreferenceTrainer(), []
+            trainer, fits = WeightTrainer(), []
             for number, situation, found in self._interpretations(readers, chosen):
                 example, repeats = self.corpus.examples[number], self.corpus.repeats[number]
-                fits += [found.fit()] * bool(found.targets[0].findings)
+                fits += [found.fit()] * bool(found.targets[0].claims)
                 if weighs and turn and example.target is not None:
                     trainer.add(found, example.target, repeats)
                 if turn < turns:
                     for mention in found.mentions(example.target, example.landmark):
                         _collect(mention, situation, repeats**-0.5, self._part(number), uses)
-            vocabulary = self._doubting(trainer.fitted(vocabulary, self.start), fits)
+            vocabulary = self._with_none_threshold(trainer.fitted(vocabulary, self.start), fits)
             vocabulary = self._refitted(vocabulary, uses, None)
             readers = [
                 self._refitted(vocabulary, uses, part) if weighs else vocabulary
@@ -76,9 +76,9 @@ class Rereader:
 
     def _chosen(self, rng: np.random.Generator) -> list[int]:
         """A sample of the examples that favours rare words, or all of them if they are few."""
-        rarest = [self.corpus.counts[held].min(initial=_MOST_REREAD) for held in self.corpus.held]
+        rarest = [self.corpus.counts[held].min(initial=_MOST_SAMPLED) for held in self.corpus.held]
         order = np.argsort(rng.random(len(rarest)) * rarest, kind="stable")
-        return sorted(sorted(order[:_MOST_REREAD].tolist()), key=self.corpus.scene_of.__getitem__)
+        return sorted(sorted(order[:_MOST_SAMPLED].tolist()), key=self.corpus.scene_of.__getitem__)
 
     def _interpretations(
         self, readers: Sequence[Vocabulary], numbers: Sequence[int]
@@ -89,13 +89,13 @@ class Rereader:
             view = self.corpus.views[self.corpus.scene_of[number]]
             if not situation or (situation.view, situation.listener) != (view, example.listener):
                 situation = Situation(readers[self._part(number)], view, example.listener)
-            yield number, situation, interpret(situation, example.text)
+            yield number, situation, interpret_text(situation, example.text)
 
-    def _doubting(self, vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabulary:
-        if len(fits) < 1 / _DOUBTED_SHARE:
+    def _with_none_threshold(self, vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabulary:
+        if len(fits) < 1 / _NEARLY_NONE:
             return vocabulary
-        doubt = np.clip(np.quantile(fits, _DOUBTED_SHARE) / 2, 1e-6, self.start.doubt)
-        return replace(vocabulary, doubt=round(float(doubt), 6))
+        threshold = np.clip(np.quantile(fits, _NEARLY_NONE) / 2, 1e-6, self.start.none_threshold)
+        return replace(vocabulary, none_threshold=round(float(threshold), 6))
 
     def _refitted(
         self, vocabulary: Vocabulary, uses: Mapping[SenseKey, _Uses], left_out: int | None
@@ -109,19 +109,14 @@ class Rereader:
             if prior is None or Referents.joined(found.referents).total < _LEAST_USES:
                 continue
             kept = Referents.joined(r for n, r in enumerate(found.referents) if n != left_out)
-            if kept.total:
-                fitted = self.fitters[latest.group].fit(prior, kept, latest)
-            else:
-                fitted = (
-                    prior
-                    if prior.colors or len(prior.weights)
-                    else Sense(latest.group, on_trial=prior.on_trial)
-                )
-            chances, places = np.array([(prior.uses, prior.place), *found.places]).T
+            fitter = self.fitters[latest.group]
+            main = fitter.fit(prior.main, kept, latest.main) if kept.total else prior.main
+            chances, orders = np.array([(prior.uses, prior.order), *found.orders]).T
             senses[is_relation][word] = replace(
-                fitted,
+                prior,
+                fields=(main, *prior.fields[1:]),
                 uses=round(float(chances.sum()), 1),
-                place=round(float(np.average(places, weights=chances + 1e-9)), 3),
+                order=round(float(np.average(orders, weights=chances + 1e-9)), 3),
             )
         return replace(vocabulary, attributes=senses[False], relations=senses[True])
 
@@ -146,18 +141,20 @@ def _collect(
     uses: defaultdict[SenseKey, _Uses],
 ) -> None:
     use, vocabulary = mention.use, situation.vocabulary
-    uses[use.term.key, mention.is_relation].places.append((mention.chances.sum(), mention.place))
+    uses[use.term.key, mention.is_relation].orders.append(
+        (mention.responsibilities.sum(), mention.order)
+    )
     sense = use.term.relation if mention.is_relation else use.term.attribute
     if sense is None or use.denied or use.degree in ("less", "least"):
         return
     points = vocabulary.spaces[sense.group].points(situation.view)
     assert points is not None
-    points = seen_as(use.aspect, sense.group, points)
+    points = sense.main.domain.seen_as(use.aspect, points)
     rgb = None if mention.is_relation else situation.view.rgb
     known = vocabulary.relations.get if mention.is_relation else vocabulary.attribute
     # "Left of" teaches "left" too; "light blue" says little of either part.
-    for key in use.term.keys[: 1 if sense.group == COLOR else None]:
+    for key in use.term.keys[: 1 if sense.role == "color" else None]:
         if (own := known(key)) and own.group == sense.group:
             uses[key, mention.is_relation].referents[part].add(
-                points, weight * mention.chances, rgb
+                points, weight * mention.responsibilities, rgb
             )

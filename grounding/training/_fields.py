@@ -4,68 +4,28 @@ A word's referents are drawn from the objects in view in proportion to its appli
 likeliest field is then the smallest smooth region that holds them.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from grounding.meaning import COLOR, RELATION, Sense, Space, color_log_odds
+from grounding.association import Referents
+from grounding.meaning import Domain, Field, Space, color_log_odds
 
-_NEGLIGIBLE = 0.03  # of the likeliest referent's chance
-_MOST_REFERENTS = 1000
 _SLIP = 0.02  # the applicability left to any object, since speakers and parsers err
 # The likelihood is blind to a field's height. This share of each use rewards being near 1.
 _LIFT = 0.1
 # Prior standard deviations of the weights, in log odds.
-_BIAS_SPREAD, _SLOPE_SPREAD, _KERNEL_SPREAD, _TRUST_SPREAD = 2.0, 1.0, 1.5, 0.15
+_BIAS_SPREAD, _SLOPE_SPREAD, _KERNEL_SPREAD, _COLOR_SPREAD = 2.0, 1.0, 1.5, 0.15
 _CROSS_SPREAD = 0.12  # of a direction's slope in distance, and the reverse: mostly accidents
-_ADAPTING = 0.4  # of those spreads, for a sense that is known already
+_ADAPTING = 0.4  # of those spreads, for a field that is known already
 _FIRST_BIAS = -1.0
 _STEPS = 25
 _SLOPE_FIT = 0.3  # the share of a field's variance that a slope must explain to give it an axis
 _DIRECTED = 0.55  # steps by which a relation's pairs lean one way if it is a direction
 _BORROWED = 3  # LUX descriptions that a new colour word starts from
-
-
-@dataclass
-class Referents:
-    """Weighted points in a group's space."""
-
-    points: list[np.ndarray] = field(default_factory=list)
-    weights: list[np.ndarray] = field(default_factory=list)
-    rgb: list[np.ndarray] = field(default_factory=list)
-
-    def add(self, points: np.ndarray, chances: np.ndarray, rgb: np.ndarray | None = None) -> None:
-        kept = (chances > _NEGLIGIBLE * chances.max(initial=0)) & ~np.isnan(points[..., 0])
-        self.points.append(points[kept])
-        self.weights.append(chances[kept])
-        self.rgb.append(np.zeros((kept.sum(), 3), np.uint8) if rgb is None else rgb[kept])
-
-    @classmethod
-    def joined(cls, parts: Iterable["Referents"]) -> "Referents":
-        whole = cls()
-        for part in parts:
-            whole.points += part.points
-            whole.weights += part.weights
-            whole.rgb += part.rgb
-        return whole
-
-    @property
-    def total(self) -> float:
-        return float(sum(weights.sum() for weights in self.weights))
-
-    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Points, weights and colours, thinned by systematic sampling if there are many."""
-        points, weights, rgb = map(np.concatenate, (self.points, self.weights, self.rgb))
-        if len(weights) <= _MOST_REFERENTS:
-            return points, weights, rgb
-        step = weights.sum() / _MOST_REFERENTS
-        picks = np.searchsorted(np.cumsum(weights), (np.arange(_MOST_REFERENTS) + 0.5) * step)
-        kept, counts = np.unique(picks, return_counts=True)
-        return points[kept], counts * step, rgb[kept]
 
 
 class FieldFitter:
@@ -76,23 +36,23 @@ class FieldFitter:
         self.basis = space.basis(points).astype(float)
         self._color_shares: np.ndarray | None = None
 
-    def fit(self, prior: Sense, referents: Referents, latest: Sense | None = None) -> Sense:
-        """The prior sense moved toward the referents. `latest` is a good place to start."""
+    def fit(self, prior: Field, referents: Referents, latest: Field | None = None) -> Field:
+        """The prior field moved toward the referents. `latest` is a good place to start."""
         points, weights, rgb = referents.arrays()
         design = np.vstack([self.space.basis(points), self.basis])
         width, count = design.shape[1], len(points)
         # Pairs have more dimensions than their words use, so their fields are kept smoother.
-        spreads = np.full(width + 1, _KERNEL_SPREAD / (1 + self.space.group.pairwise))
+        spreads = np.full(width + 1, _KERNEL_SPREAD / (1 + self.space.domain.pairwise))
         spreads[: 1 + points.shape[1]] = _SLOPE_SPREAD
-        spreads[0], spreads[-1] = _BIAS_SPREAD, _TRUST_SPREAD
+        spreads[0], spreads[-1] = _BIAS_SPREAD, _COLOR_SPREAD
         centre, axis = _padded(prior, width), prior.axis
-        is_new = not len(prior.weights) and not prior.colors
+        domain, is_new = self.space.domain, prior.is_blank
         if is_new:
             centre[0] = _FIRST_BIAS
         else:
             spreads[:-1] *= _ADAPTING
-        if is_new and self.space.group.name == RELATION:
-            axis = _heading(np.average(points, 0, weights) - self.points.mean(axis=0))
+        if is_new and domain.distances:
+            axis = _heading(domain, np.average(points, 0, weights) - self.points.mean(axis=0))
             spreads[1 : 1 + len(axis)][axis == 0] = _CROSS_SPREAD
         offsets = np.zeros(len(design))
         if prior.colors:
@@ -117,14 +77,14 @@ class FieldFitter:
             loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5}
         )
         fitted = centre + spreads * found.x
-        if is_new and self.space.group.name != RELATION:
+        if is_new and not domain.distances:
             axis = _axis(self.points, expit(design[count:] @ fitted))
         return replace(
-            prior, weights=fitted[:-1].round(3), trust=round(float(fitted[-1]), 3), axis=axis
+            prior, weights=fitted[:-1].round(3), color_weight=round(float(fitted[-1]), 3), axis=axis
         )
 
-    def borrowed(self, referents: Referents) -> Sense:
-        """A colour sense made of the LUX descriptions that best explain the referents."""
+    def borrowed(self, referents: Referents) -> Field:
+        """A colour field made of the LUX descriptions that best explain the referents."""
         _, weights, rgb = referents.arrays()
         if self._color_shares is None:
             self._color_shares = self.color_model.applicabilities(self.rgb).mean(axis=0)
@@ -134,19 +94,22 @@ class FieldFitter:
         best = np.argsort(-merit, kind="stable")[:_BORROWED]
         shares = np.exp(merit[best] - merit[best[0]])
         names = (self.color_model.labels[index] for index in best)
-        return Sense(
-            COLOR, colors=dict(zip(names, (shares / shares.sum()).round(3).tolist(), strict=True))
+        return Field(
+            self.space.domain,
+            colors=dict(zip(names, (shares / shares.sum()).round(3).tolist(), strict=True)),
         )
 
 
-def _padded(sense: Sense, width: int) -> np.ndarray:
-    return np.concatenate([sense.weights, np.zeros(width - len(sense.weights)), [sense.trust]])
+def _padded(field: Field, width: int) -> np.ndarray:
+    return np.concatenate(
+        [field.weights, np.zeros(width - len(field.weights)), [field.color_weight]]
+    )
 
 
-def _heading(offset: np.ndarray) -> np.ndarray:
+def _heading(domain: Domain, offset: np.ndarray) -> np.ndarray:
     """A relation's axis, from how its pairs differ from all pairs. Landmarks are near whatever the
     word, so nearness counts only where there is no direction."""
-    is_direction = np.arange(len(offset)) < 4
+    is_direction = ~np.isin(domain.coordinates, domain.distances)
     kept = offset * (is_direction == (np.linalg.norm(offset[is_direction]) > _DIRECTED))
     return (kept / (np.linalg.norm(kept) + 1e-9)).round(3)
 

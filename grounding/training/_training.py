@@ -1,4 +1,4 @@
-"""From examples to a vocabulary: test, choose groups, fit fields, then reread and refit."""
+"""From examples to a vocabulary: test, choose groups, fit fields, then refine them by EM."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,17 +8,23 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from grounding._example import Example
-from grounding.learning._attributes import study_attribute
-from grounding.learning._cells import sample
-from grounding.learning._corpus import Corpus
-from grounding.learning._fields import FieldFitter
-from grounding.learning._findings import LEAST_COUNT, Findings, Study
-from grounding.learning._relations import Gap, find_gaps, study_relation
-from grounding.learning._rereading import Rereader
-from grounding.learning._significance import permutation_test
-from grounding.lexicon import Association
-from grounding.meaning import COLOR, POSITION, Sense, Space, Vocabulary
-from grounding.reference import read_terms
+from grounding.association import (
+    LEAST_COUNT,
+    Association,
+    Corpus,
+    Findings,
+    Gap,
+    Study,
+    find_gaps,
+    permutation_test,
+    sample,
+    study_attribute,
+    study_relation,
+)
+from grounding.meaning import BUILT_IN, Domain, Field, Sense, Space, apparent_kind
+from grounding.parsing import Vocabulary, read_terms
+from grounding.training._em import ExpectationMaximisation
+from grounding.training._fields import FieldFitter
 from sensors import SensorGroup
 
 _BACKGROUND = 1000  # objects or pairs against which fields are fitted
@@ -31,7 +37,22 @@ _ALONE = 0.25  # the share of a relation word's uses without a landmark that kee
 _SWAPPED = 10.0  # log odds given to a relation word whose target is seen to follow it
 
 
-class Teaching:
+def train(
+    examples: Sequence[Example],
+    start: Vocabulary,
+    groups: Iterable[SensorGroup],
+    *,
+    seed: int,
+    jobs: int,
+    iterations: int,
+    weighs: bool,
+) -> tuple[Vocabulary, dict[str, Association]]:
+    """The vocabulary and the word table. `weighs` says whether to learn the listener's weights as
+    well as meanings."""
+    return Training(examples, start, groups, seed, jobs).run(iterations, weighs)
+
+
+class Training:
     """One run of learning. `start` is what is known beforehand, and it is the prior throughout."""
 
     def __init__(
@@ -54,12 +75,11 @@ class Teaching:
         self.priors: dict[tuple[str, bool], Sense] = {}
         self.findings = Findings(self.corpus, {}, {})
 
-    def run(self, rereadings: int, weighs: bool) -> tuple[Vocabulary, dict[str, Association]]:
-        """`weighs` says whether to learn the speakers' preferences as well as meanings."""
+    def run(self, iterations: int, weighs: bool) -> tuple[Vocabulary, dict[str, Association]]:
         self._test({
             name: study_attribute(self.corpus, fitter.space, self._rng(name))
             for name, fitter in self.fitters.items()
-            if not fitter.space.group.pairwise
+            if not fitter.space.domain.pairwise
         })  # fmt: skip
         self._ground_attributes()
         describing = self._describing()
@@ -71,23 +91,36 @@ class Teaching:
         self._ground_relations(gaps)
         self._put_on_trial()
         self._note_fillers()
-        reader = Rereader(self.corpus, self.findings, self.fitters, self.start, self.priors)
-        vocabulary = reader.refined(self.vocabulary, rereadings, weighs, self._rng("rereading"))
+        em = ExpectationMaximisation(
+            self.corpus, self.findings, self.fitters, self.start, self.priors
+        )
+        vocabulary = em.refined(self.vocabulary, iterations, weighs, self._rng("sample"))
         return vocabulary, self.findings.associations()
 
     def _rng(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each purpose, so that results do not depend on the workers."""
         return np.random.default_rng([self.seed, *purpose.encode()])
 
+    def _domain(self, group: SensorGroup) -> Domain:
+        if group.name in BUILT_IN:
+            return BUILT_IN[group.name]
+        if group.pairwise:
+            return Domain.plain(group)
+        measured = [group.measure(view.scene) for view in self.corpus.views[:_BACKGROUND_SCENES]]
+        values = np.vstack([np.empty((0, len(group.periods))), *measured])
+        return Domain.plain(group, apparent_kind(group, values[~np.isnan(values).any(axis=1)]))
+
     def _fitter(self, start: Vocabulary, group: SensorGroup) -> FieldFitter | None:
         rng = self._rng(f"background {group.name}")
+        known = start.spaces.get(group.name)
+        domain = known.domain if known else self._domain(group)
         measured = [
             view
             for view in self.corpus.views
-            if group.pairwise or view.coordinates(group) is not None
+            if group.pairwise or view.coordinates(domain) is not None
         ]
         views = [measured[i] for i in sample(np.arange(len(measured)), _BACKGROUND_SCENES, rng)]
-        found = [(c, view) for view in views if (c := view.coordinates(group)) is not None]
+        found = [(c, view) for view in views if (c := view.coordinates(domain)) is not None]
         if not found:
             return None
         raw = np.vstack([each.reshape(-1, each.shape[-1]) for each, _ in found])
@@ -100,9 +133,9 @@ class Teaching:
         steps = (np.arange(_BACKGROUND) + rng.random(_BACKGROUND)) / _BACKGROUND
         kept = np.searchsorted(np.cumsum(weights) / np.cumsum(weights)[-1], steps, side="right")
         is_extra = any(group.name in each.extra for each in found[0][1].scene.objects)
-        space = start.spaces.get(group.name) or Space.fitted(group, raw[kept], is_extra)
+        space = known or Space.fitted(domain, raw[kept], is_extra)
         points = space.scaled(raw[kept])
-        rgb = np.vstack([view.rgb for _, view in found])[kept if group.name == COLOR else []]
+        rgb = np.vstack([view.rgb for _, view in found])[kept if domain.role == "color" else []]
         return FieldFitter(space.covering(points), points, rgb, start.color_model)
 
     def _test(self, studies: Mapping[str, Study | None]) -> None:
@@ -127,13 +160,13 @@ class Teaching:
         self._test({
             name: study_relation(self.corpus, fitter.space, gaps, self._rng(name))
             for name, fitter in self.fitters.items()
-            if fitter.space.group.pairwise
+            if fitter.space.domain.pairwise
         })  # fmt: skip
         return gaps
 
     def _is_new_relation(self, word: str) -> bool:
         group = self.findings.best(self.corpus.index[word])
-        is_pairwise = group is not None and self.fitters[group].space.group.pairwise
+        is_pairwise = group is not None and self.fitters[group].space.domain.pairwise
         return is_pairwise and not self.start.has_meaning(word)
 
     def _open_entries(self) -> list[tuple[int, str]]:
@@ -178,12 +211,15 @@ class Teaching:
         fitter = self.fitters[group]
         study = self.findings.studies[group]
         referents = study.referents(self.corpus, number, self.findings.field(number, group))
-        prior = Sense(group)
-        if group == COLOR and self.start.borrows_colors and referents.total < 10:
+        domain = fitter.space.domain
+        prior = Field(domain)
+        if domain.role == "color" and self.start.borrows_colors and referents.total < 10:
             prior = fitter.borrowed(referents)
-        prior = replace(prior, on_trial=on_trial)
-        self.priors[self.corpus.entries[number], fitter.space.group.pairwise] = prior
-        return replace(fitter.fit(prior, referents), uses=float(self.corpus.counts[number]))
+        self.priors[self.corpus.entries[number], domain.pairwise] = Sense(
+            (prior,), on_trial=on_trial
+        )
+        uses = float(self.corpus.counts[number])
+        return Sense((fitter.fit(prior, referents),), uses, on_trial=on_trial)
 
     def _describing(self) -> dict[str, Sense]:
         """The words that say what an object is like."""
@@ -191,7 +227,7 @@ class Teaching:
             word: (sense, self.findings.strength(number, sense.group))
             for number, word in self._open_entries()
             if (sense := self.vocabulary.attribute(word))
-            and sense.group != POSITION
+            and sense.role != "place"
             and sense.group in self.findings.studies
         }
         pointed = [example.target is not None for example in self.corpus.examples]
@@ -205,7 +241,7 @@ class Teaching:
 
     def _ground_relations(self, gaps: Sequence[Gap]) -> None:
         attributes, relations = dict(self.vocabulary.attributes), dict(self.start.relations)
-        habits = dict(self.start.habits)
+        weights = dict(self.start.reading_weights)
         between = Counter(number for gap in gaps for number in gap.words)
         swapped = Counter(number for gap in gaps if gap.figure_follows for number in gap.words)
         for number, word in self._open_entries():
@@ -214,14 +250,14 @@ class Teaching:
                 continue
             relations[word] = self._first_sense(number, group)
             if swapped[number] > 0.7 * between[number]:
-                habits[f"swap:'{word}"] = _SWAPPED
-            is_region = word in attributes and attributes[word].group == POSITION
+                weights[f"swap:'{word}"] = _SWAPPED
+            is_region = word in attributes and attributes[word].role == "place"
             is_alone = between[number] <= (1 - _ALONE) * self.corpus.counts[number]
             if " " in word or not (is_region and is_alone):
                 attributes.pop(word, None)
-        self.start = replace(self.start, habits=habits)
+        self.start = replace(self.start, reading_weights=weights)
         self.vocabulary = replace(
-            self.vocabulary, attributes=attributes, relations=relations, habits=habits
+            self.vocabulary, attributes=attributes, relations=relations, reading_weights=weights
         )
 
     def _is_compound(self, word: str) -> bool:

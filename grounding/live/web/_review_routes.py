@@ -8,6 +8,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from grounding._errors import InputError
+from grounding.listener import Resolution
 from grounding.live._refusals import NotNow
 from grounding.live._review import Review
 from grounding.live._rig import locate
@@ -15,7 +16,6 @@ from grounding.live._rig_requests import Deletion, Edit
 from grounding.live._session import Session
 from grounding.live.web._endpoints import get, post
 from grounding.recording import Utterance
-from grounding.reference import Resolution
 from sensors import Scene
 
 

@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.stats import false_discovery_control, hypergeom
 from sklearn.metrics import mutual_info_score
 
-from grounding.learning._significance import (
+from grounding.association._significance import (
     Observations,
     adjusted,
     mutual_information,

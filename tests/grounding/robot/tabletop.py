@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from grounding.reference import Candidate, Destination, Resolution, Step
+from grounding.listener import Candidate, Destination, Resolution, Step
 from grounding.robot import Observation
 from sensors import Scene, SceneObject
 from sensors.devices import Frame

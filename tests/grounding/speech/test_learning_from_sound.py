@@ -11,8 +11,7 @@ import soundfile
 
 from grounding._errors import InputError
 from grounding._example import Example
-from grounding.learning import learn_examples
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, learn_examples
 from grounding.speech import can_hear, clips, hear, learn_spoken, with_text
 from grounding.speech._discovery import discover
 from grounding.speech._vocabulary import Vocabulary, read_sound

@@ -5,7 +5,7 @@ import pytest
 
 from grounding import InputError, Lexicon, Recording, learn
 from grounding._example import Example
-from grounding.learning import Learner, learn_examples
+from grounding.lexicon import Learner, learn_examples
 from grounding.simulation import Language, lessons, requests, to_examples
 from sensors import Scene, SceneObject, SensorGroup
 from tests.grounding.drawn import scattered, table

@@ -1,0 +1,62 @@
+"""Learning a lexicon from recordings, typed or spoken."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from grounding._errors import InputError
+from grounding._example import Example
+from grounding.lexicon import Lexicon, learn_examples
+from grounding.parsing import Grammar
+from grounding.recording import Recording
+from grounding.speech import learn_spoken
+from sensors import SensorGroup, Setup
+
+GRAMMAR_FILE = "grammar.toml"  # in a recording's folder, for a language that is not shipped
+
+
+def learn(
+    *recordings: Recording,
+    targets: bool = True,
+    from_scratch: bool = False,
+    seed: int = 0,
+    groups: Iterable[SensorGroup] = (),
+    setup: Setup | None = None,
+    jobs: int = 1,
+) -> Lexicon:
+    """Learn what the words of one or more recordings mean.
+
+    `targets=False` ignores the recordings' targets and landmarks. `from_scratch` uses no built-in
+    knowledge of words: no English lexicon, no closed classes and no LUX. `groups` are tested beside
+    the six built-in ones and the objects' `extra` values. The same seed gives the same lexicon.
+    """
+    examples = [each for recording in recordings for each in recording.examples(setup, jobs)]
+    return learner_for(
+        recordings, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs
+    )(examples)
+
+
+def learner_for(
+    recordings: Sequence[Recording], *, groups: Iterable[SensorGroup] = (), **settings: Any
+) -> "partial[Lexicon]":
+    """A function from examples of these recordings, typed or spoken, to a lexicon."""
+    if not recordings:
+        raise InputError("give at least one recording to learn from")
+    languages = {Grammar.of(recording.language).language for recording in recordings}
+    if len(languages) > 1:
+        found = ", ".join(f"{each.path} is in {each.language!r}" for each in recordings)
+        raise InputError(f"a lexicon is of one language, but {found}")
+    own = [each.file(GRAMMAR_FILE) for each in recordings if (each.path / GRAMMAR_FILE).exists()]
+    grammar = (
+        Grammar.load(own[0]).model_copy(update={"language": min(languages)})
+        if own
+        else min(languages)
+    )
+    declared = [group for recording in recordings for group in recording.groups]
+    return partial(_learn_heard, language=grammar, groups=(*declared, *groups), **settings)
+
+
+def _learn_heard(examples: Sequence[Example], **settings: Any) -> Lexicon:
+    if examples and not any(example.text for example in examples):
+        settings |= {"language": "und", "from_scratch": True}
+    return learn_spoken(examples, partial(learn_examples, **settings), seed=settings.get("seed", 0))

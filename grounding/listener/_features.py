@@ -1,0 +1,101 @@
+"""The features by which a claim scores objects. To add one, write one more function here.
+
+A feature takes a claim and gives a number for each object, or None where it has nothing to say.
+Training, `--explain` and the lexicon's file know it by the function's name.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from grounding.listener._claims import BETWEEN, THAN, Claim
+
+Function = Callable[[Claim], np.ndarray | None]
+
+_HEDGED = 0.7  # of the plain weight, for "reddish" and "roughly left"
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    compute: Function
+    defaults: dict[str, float]
+
+    def default(self, role: str, mode: str) -> float:
+        """The weight in a lexicon that stores none, for a word of this role used in this mode."""
+        degree = mode.removeprefix("not").strip() or "plain"
+        usual = self.defaults["usual"]
+        if degree in ("plain", "hedge"):
+            return self.defaults.get(role, usual) * (_HEDGED if degree == "hedge" else 1)
+        case = "shade" if role == "color" and degree != "ordinal" else degree
+        return self.defaults.get(case, self.defaults.get("graded", usual))
+
+
+FEATURES: list[Feature] = []
+
+
+def feature(usual: float, **special: float) -> Callable[[Function], Function]:
+    """Register a feature with its default weights.
+
+    `special` gives them for a plain word of one role (color, size, noun, place, relation, person,
+    number), for one degree (more, most, less, relatively, ordinal), for a compared colour (shade),
+    or for all other degrees (graded).
+    """
+
+    def register(function: Function) -> Function:
+        FEATURES.append(Feature(function.__name__, function, {"usual": usual, **special}))
+        return function
+
+    return register
+
+
+@feature(0.8, color=0.9, size=0.4, noun=0.4, place=0.2, person=0, number=0, graded=0, shade=0.25)
+def truth(claim: Claim) -> np.ndarray | None:
+    """The word's applicability against the scene's mean, as a careful speaker uses it."""
+    return _log_ratio(claim, claim.applicability, _base_rate(claim), floor=0.002)
+
+
+@feature(
+    0.4, color=0.3, size=0.5, noun=0.6, place=0.3, person=0, number=0.7,
+    graded=0.1, more=0.2, ordinal=0, shade=0,
+)  # fmt: skip
+def gist(claim: Claim) -> np.ndarray | None:
+    """The same as a careless speaker uses it: a word that does not apply costs little."""
+    return _log_ratio(claim, claim.applicability, _base_rate(claim), floor=0.1)
+
+
+@feature(
+    0, size=0.25, place=0.2, person=0.7,
+    most=1.3, ordinal=1.3, more=0.9, less=0.9, relatively=0.3, shade=0.5,
+)  # fmt: skip
+def extreme(claim: Claim) -> np.ndarray | None:
+    """Being the most so, or at the ordinal's place, among the objects that fit the other words."""
+    return _log_ratio(claim, claim.extreme, _members_mean(claim, claim.extreme), floor=0.02)
+
+
+@feature(0, place=0.6, person=0.6, most=0.1, more=0.2, relatively=1.0)
+def within(claim: Claim) -> np.ndarray | None:
+    """A region taken within the objects that fit the other words: "the left red one"."""
+    return _log_ratio(claim, claim.within, _members_mean(claim, claim.within), floor=0.03)
+
+
+def _log_ratio(
+    claim: Claim, values: np.ndarray | None, usual: float, floor: float
+) -> np.ndarray | None:
+    """ln((value + floor) / (usual + floor)), shared among words that are denied together."""
+    if values is None:
+        return None
+    ratio = np.log((values + floor) / (usual + floor))
+    denied = claim.uses[0].denied if claim.uses and claim.kind not in (BETWEEN, THAN) else ()
+    return ratio / len(denied) if denied else ratio
+
+
+def _base_rate(claim: Claim) -> float:
+    if claim.base_rate is not None or claim.applicability is None:
+        return claim.base_rate or 0.0
+    return claim.applicability.sum() / len(claim.applicability)
+
+
+def _members_mean(claim: Claim, values: np.ndarray | None) -> float:
+    return 0.0 if values is None else claim.members @ values / claim.members.sum()
