@@ -26,9 +26,10 @@ def learn(
 ) -> Lexicon:
     """Learn what the words of one or more recordings mean.
 
-    `targets=False` ignores the recordings' targets and landmarks. `from_scratch` uses no built-in
-    knowledge of words: no English lexicon, no closed classes and no LUX. `groups` are tested beside
-    the six built-in ones and the objects' `extra` values. The same seed gives the same lexicon.
+    `targets=False` ignores the recordings' targets, landmarks and destinations. `from_scratch` uses
+    no built-in knowledge of words: no English lexicon, no closed classes and no LUX. `groups` are
+    tested beside the six built-in ones and the objects' `extra` values. The same seed gives the
+    same lexicon.
     """
     examples = [each for recording in recordings for each in recording.examples(setup, jobs)]
     return learner_for(

@@ -1,5 +1,8 @@
 """Drawing a scene over its picture."""
 
+import math
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -14,15 +17,21 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw(
-    rgb: np.ndarray, scene: Scene, referent: str | None = None, *, setup: Setup | None = None
+    rgb: np.ndarray,
+    scene: Scene,
+    referent: str | Sequence[str] | None = None,
+    *,
+    setup: Setup | None = None,
+    arrows: Sequence[tuple[Sequence[float], Sequence[float]]] = (),
 ) -> np.ndarray:
-    """A copy of the picture with each object's outline and id, and a ring around the referent.
+    """A copy of the picture with each object's outline and id, and a ring around each referent.
 
-    With a set-up, its regions to ignore are crossed out.
+    An arrow is a pair of points, from and to. With a set-up, its regions to ignore are crossed out.
     """
     picture = checked_rgb(rgb).copy()
-    if referent is not None and all(each.id != referent for each in scene.objects):
-        raise InputError(f"the scene has no object {referent!r} to draw as the referent")
+    referents = {referent} if isinstance(referent, str) else set(referent or ())
+    if unknown := referents - {each.id for each in scene.objects}:
+        raise InputError(f"the scene has no object {min(unknown)!r} to draw as the referent")
     unit = max(1, round(max(picture.shape) / 700))  # line width, so that 12 MP stays legible
     if scene.workspace is not None:
         trace(picture, _corners(scene.workspace), _PAPER, unit)
@@ -33,13 +42,22 @@ def draw(
         if len(polygon) == 1:
             polygon = _circle(polygon[0], 4 * unit)
         trace(picture, polygon, _PAPER, unit)
-        if name == referent:
+        if name in referents:
             centre, radius = cv2.minEnclosingCircle(polygon)
             trace(picture, _circle(np.array(centre), radius + 6 * unit), _REFERENT, 3 * unit)
     for name, polygon in placed:
         left, top = polygon.min(axis=0)
-        caption(picture, name, (int(left), int(top) - 2 * unit), unit, name == referent)
+        caption(picture, name, (int(left), int(top) - 2 * unit), unit, name in referents)
+    for start, end in arrows:
+        _arrow(picture, start, end, unit)
     return picture
+
+
+def _arrow(picture: np.ndarray, start: Sequence[float], end: Sequence[float], unit: int) -> None:
+    tail, tip = (np.round(point).astype(int).tolist() for point in (start, end))
+    head = min(0.5, 14 * unit / max(math.dist(tail, tip), 1))  # as a share of its length
+    for color, width in (_INK, 5 * unit), (_REFERENT, 3 * unit):
+        cv2.arrowedLine(picture, tail, tip, color, width, cv2.LINE_AA, tipLength=head)
 
 
 def caption(

@@ -79,7 +79,9 @@ def perceive_in_stages(
     kept = [each for each in found if not _centred_in(each, setup.ignore)][:MAX_OBJECTS]
     kept.sort(key=lambda each: each.centroid or ())
     scene = Scene(named(in_white_light(kept, picture, setup.white)), size, area)
-    return Perception(scene, picture, patches, history, candidates, scores, changed)
+    return Perception(
+        setup.calibrated(scene), picture, patches, history, candidates, scores, changed
+    )
 
 
 def named(objects: Sequence[SceneObject]) -> tuple[SceneObject, ...]:

@@ -110,6 +110,8 @@ class Scene:
     objects: tuple[SceneObject, ...] = ()
     size: tuple[int, int] | None = None  # width, height of the whole image
     workspace: Rectangle | None = None
+    # The set-up's homography from pixels to millimetres, by rows, where the table is calibrated.
+    table_transform: tuple[tuple[float, ...], ...] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "objects", tuple(self.objects))
@@ -143,13 +145,34 @@ class Scene:
                 reached.append((max(gap, 0.0), size, index))
         return self.objects[min(reached)[2]] if reached else None
 
+    def to_mm(self, pixel: Sequence[float] | None) -> tuple[float, float] | None:
+        """A pixel's place on the table. None without a calibration, and on the horizon."""
+        if self.table_transform is None or pixel is None:
+            return None
+        return _projected(np.array(self.table_transform), pixel)
+
+    def to_pixel(self, mm: Sequence[float]) -> tuple[float, float] | None:
+        """Where a place on the table is in the picture: the inverse of `to_mm`."""
+        if self.table_transform is None:
+            return None
+        return _projected(np.linalg.inv(self.table_transform), mm)
+
     def to_dict(self) -> dict[str, Any]:
-        """The scene as JSON values."""
+        """The scene as JSON values. Objects have `mm` where the table is calibrated."""
+        objects = [each.to_dict() for each in self.objects]
+        if self.table_transform is not None:
+            for entry, each in zip(objects, self.objects, strict=True):
+                entry["mm"] = _rounded(self.to_mm(each.centroid), 1)
         return {
             "size": _rounded(self.size, 0),
             "workspace": _rounded(self.workspace, 0),
-            "objects": [each.to_dict() for each in self.objects],
+            "objects": objects,
         }
+
+
+def _projected(homography: np.ndarray, point: Sequence[float]) -> tuple[float, float] | None:
+    x, y, scale = (homography @ (point[0], point[1], 1)).tolist()
+    return (x / scale, y / scale) if scale and math.isfinite(x / scale + y / scale) else None
 
 
 def _is_finite(values: ArrayLike) -> bool:

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ import numpy as np
 from sensors._errors import InputError
 from sensors._files import replacing
 from sensors._image import checked_rgb, decode_image
-from sensors._scene import Rectangle
+from sensors._scene import Rectangle, Scene
 
 FORMAT = 1
 
@@ -96,6 +96,12 @@ class Setup:
         lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in stored.items())
         with replacing(path, InputError) as draft:
             draft.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+
+    def calibrated(self, scene: Scene) -> Scene:
+        """The scene with this table calibration, if there is one for a picture of its size."""
+        if self.table_transform is None or (self.size and scene.size and self.size != scene.size):
+            return scene
+        return replace(scene, table_transform=tuple(map(tuple, self.table_transform.tolist())))
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the picture of the empty table, as JSON values."""

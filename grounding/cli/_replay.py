@@ -17,6 +17,7 @@ from grounding.cli._options import (
 )
 from grounding.cli._output import print_json, print_table, progress, say
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
+from grounding.cli._steps import step_text
 
 if TYPE_CHECKING:
     from grounding._example import Example
@@ -99,7 +100,7 @@ def _print(answers: "list[Answer]", explain: bool) -> None:
     if not answers:
         say("The recording has no utterances.")
         return
-    columns = ["scene", "text", "status", "object", "probability", "note"]
+    columns = ["scene", "text", "status", "object", "probability", "steps or reason", "note"]
     print_table(columns + ["reading"] * explain, (_row(answer, explain) for answer in answers))
     if scored := [answer.correct for answer in answers if answer.correct is not None]:
         say(f"{sum(scored)} of {len(scored)} targets were ranked first.")
@@ -109,10 +110,15 @@ def _print(answers: "list[Answer]", explain: bool) -> None:
 
 def _row(answer: "Answer", explain: bool) -> list[str]:
     resolution = answer.resolution
-    best = [(each.id, f"{each.probability:.2f}") for each in resolution.ranking[:1]] or [("", "")]
+    best = resolution.ranking[:1]
+    meant = ", ".join(resolution.referents or [each.id for each in best])
+    probability = f"{best[0].probability:.2f}" if best else ""
+    steps = "; ".join(step_text(step.to_dict()) for step in resolution.steps)
     note = {True: "correct", False: "WRONG", None: ""}[answer.correct]
-    if answer.answered and answer.changed:
-        then = [str(each.get("id")) for each in answer.answered["ranking"][:1]]
-        note = " ".join(["CHANGED from", str(answer.answered["status"]), *then])
-    row = [answer.scene_id, answer.text, resolution.status, *best[0], note]
+    if (then := answer.answered) and answer.changed:
+        was = [step_text(step) for step in then["steps"] if step["action"] != "pick"]
+        ids = then["referents"] or [str(each.get("id")) for each in then["ranking"][:1]]
+        note = f"CHANGED from {then['status']} {'; '.join(was) or ', '.join(ids)}".strip()
+    row = [answer.scene_id, answer.text, resolution.status, meant, probability]
+    row += [steps or resolution.reason or "", note]
     return row + [resolution.reading] * explain

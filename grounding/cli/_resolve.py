@@ -1,4 +1,4 @@
-"""`grounding resolve`: the object that a request refers to."""
+"""`grounding resolve`: what a request refers to, and asks for."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +11,7 @@ from grounding.cli._options import Json, LexiconFile, SetupFile, Workspace, load
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import check_outputs, perceive_file, save_picture
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber, model_folder
+from grounding.cli._steps import point_text, step_text
 
 if TYPE_CHECKING:
     from grounding.listener import Resolution
@@ -32,18 +33,18 @@ def resolve(
         bool, Option("--opposite", help='"You" faces the speaker from the top of the picture.')
     ] = False,
     draw: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the picture with the referent marked.")
+        Path | None, Option(metavar="FILE", help="Write the picture with referents and arrows.")
     ] = None,
     audio: Annotated[Path | None, Option(metavar="FILE", help="A spoken request.")] = None,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
     as_json: Json = False,
 ) -> None:
-    """Pick the object that a request refers to.
+    """Find the objects that a request refers to, and the steps that it asks for.
 
     Example: grounding resolve table.jpg "the small red cube left of the blue ball" --explain
     """
-    import sensors
+    from grounding._drawing import draw_answer
 
     if (text is None) == (audio is None):
         raise InputError("give the request either as TEXT or as --audio FILE")
@@ -60,10 +61,7 @@ def resolve(
         )
     answer = words.resolve(scene, text or "", listener="opposite" if opposite else "beside")
     if draw:
-        save_picture(
-            draw,
-            sensors.draw(rgb, scene, None if answer.status == "none" else answer.ranking[0].id),
-        )
+        save_picture(draw, draw_answer(rgb, scene, answer))
     if as_json:
         print_json(
             {"image": str(image), "text": text, **answer.to_dict(explain, calculation=explain)}
@@ -76,9 +74,16 @@ def resolve(
 
 def _print_answer(answer: "Resolution", explain: bool) -> None:
     if answer.status == "ok":
-        say(f"ok: object {answer.ranking[0].id}")
+        say(f"ok: object{'s' * (len(answer.referents) > 1)} {', '.join(answer.referents)}")
+        if [step.action for step in answer.steps] != ["pick"]:
+            for number, step in enumerate(answer.steps, 1):
+                say(f"{number}. {step_text(step.to_dict())}")
     elif answer.status == "ambiguous":
         say(f"ambiguous: {answer.question}")
+        if answer.reason:
+            say(f"reason: {answer.reason}")
+    elif answer.reason:
+        say(f"none: {answer.reason}")
     elif not answer.ranking:
         say("none: there is no object in view")
     elif answer.unfitting:
@@ -90,22 +95,27 @@ def _print_answer(answer: "Resolution", explain: bool) -> None:
     if explain and answer.reading:
         say(f"reading: {answer.reading}")
     evidence = answer.evidence if explain else []
+    has_mm = any(each.mm for each in answer.ranking)
     if answer.ranking:
         print_table(
             [
                 "id",
                 "centroid",
+                *["mm"] * has_mm,
                 "probability",
                 *(f"{e.word}\n{e.group or ''}\n{e.role}" for e in evidence),
             ],
             (
                 [
                     each.id,
-                    ",".join(f"{value:.0f}" for value in each.centroid or ()),
+                    point_text(each.centroid),
+                    *[point_text(each.mm)] * has_mm,
                     f"{each.probability:.2f}",
                     *(f"{word.scores[each.id]:.2f}" for word in evidence),
                 ]
-                for each in answer.ranking[: None if explain else _SHOWN]
+                for each in answer.ranking[
+                    : None if explain else max(_SHOWN, len(answer.referents))
+                ]
             ),
         )
     if explain and answer.calculation:

@@ -61,7 +61,7 @@ def _print_objects(result: dict[str, Any]) -> None:
     if not objects:
         say(f"{title}: no objects. To see why, add --debug stages.png")
         return
-    columns = ("id", "color", "centroid", "box", "area", "rgb")
+    columns = ("id", "color", "centroid", "box", "area", "rgb", *["mm"] * ("mm" in objects[0]))
     rows = ([_cell(each[column]) for column in columns] for each in objects)
     print_table(columns, rows, f"{title}: {len(objects)} object{'s' * (len(objects) != 1)}")
 

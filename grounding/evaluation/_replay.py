@@ -24,14 +24,23 @@ class Answer:
     text: str
     resolution: Resolution
     correct: bool | None = None  # None without a target
-    answered: dict[str, Any] | None = None  # the status and ranking given in a live session
-    changed: bool = False
+    answered: dict[str, Any] | None = None  # the answer that was given in a live session
+    differs: tuple[str, ...] = ()  # the keys in which today's answer is another
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.differs)
 
     def to_dict(self, explain: bool = False) -> dict[str, Any]:
         line = {"id": self.id, "scene": self.scene_id, "text": self.text}
-        then = {"answered": self.answered, "changed": self.changed} if self.answered else {}
+        then = {"answered": self.answered, "changed": self.changed, "differs": list(self.differs)}
         scored = {} if self.correct is None else {"correct": self.correct}
-        return {**line, **self.resolution.to_dict(explain=explain), **scored, **then}
+        return {
+            **line,
+            **self.resolution.to_dict(explain=explain),
+            **scored,
+            **(then if self.answered else {}),
+        }
 
 
 def replay(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Answer]:
@@ -59,5 +68,5 @@ def replay_session(recording: Recording, lexicon: Lexicon | None) -> Iterator[An
             text=turn.text,
             resolution=turn.resolution,
             answered=turn.answered,
-            changed=turn.changed,
+            differs=turn.differs,
         )

@@ -32,7 +32,7 @@ def learn_examples(
     else:
         start = Lexicon(Vocabulary(grammar, borrows_colors=True))
     if not targets:
-        examples = [replace(example, target=None, landmark=None) for example in examples]
+        examples = [example.without_targets() for example in examples]
     return extended(start, examples, groups=groups, seed=seed, jobs=jobs)
 
 

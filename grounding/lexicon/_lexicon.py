@@ -12,6 +12,7 @@ import numpy as np
 from grounding._errors import InputError
 from grounding._example import Listener
 from grounding.association import Association
+from grounding.lexicon._millimetres import with_millimetres
 from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
@@ -80,7 +81,8 @@ class Lexicon:
         """
         if listener not in ("beside", "opposite"):
             raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
-        return resolve(self._vocabulary, scene, text, listener, narrowing)
+        answer = resolve(self._vocabulary, scene, text, listener, narrowing)
+        return with_millimetres(answer, scene)
 
     def describe(self, scene: Scene) -> dict[str, str]:
         """For each object's id, a short description that singles it out."""

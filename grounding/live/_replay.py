@@ -30,6 +30,15 @@ class _Stored(Step, frozen=True):
     stale: bool = False
     kept: bool = False
 
+    @property
+    def answer(self) -> dict[str, Any]:
+        """As it was given. Where no steps are stored, `ok` meant to pick the first-ranked."""
+        first = [each.get("id") for each in self.ranking[:1] if self.status == "ok"]
+        steps = [{"action": "pick", "object": id_, "destination": None} for id_ in first]
+        implied = {"referents": first, "destination": None, "steps": steps, "reason": None}
+        stored = {key: self.explanation.get(key, value) for key, value in implied.items()}
+        return {"status": self.status, "ranking": self.ranking, **stored}
+
 
 @dataclass(frozen=True)
 class Replayed:
@@ -42,12 +51,32 @@ class Replayed:
     answered: dict[str, Any] | None  # None if the session ended before it could answer
 
     @property
-    def changed(self) -> bool:
-        """Whether the status or the first-ranked object is not what it was."""
+    def differs(self) -> tuple[str, ...]:
+        """The keys in which the answer is not what it was. Of the ranking, the first counts."""
         if self.answered is None:
-            return False
-        then = self.answered["status"], [each.get("id") for each in self.answered["ranking"][:1]]
-        return then != (self.resolution.status, [each.id for each in self.resolution.ranking[:1]])
+            return ()
+        then, now = _gist(self.answered), _gist(self.resolution.to_dict())
+        return tuple(key for key in then if then[key] != now[key])
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.differs)
+
+
+def _gist(answer: dict[str, Any]) -> dict[str, Any]:
+    """What a robot would do differently. Only for `ok` does that go beyond the first-ranked."""
+
+    def place(destination: dict[str, Any] | None) -> Any:
+        return destination and (destination["object"], destination["point"])
+
+    is_ok = answer["status"] == "ok"
+    return {
+        "status": answer["status"],
+        "ranking": [each.get("id") for each in answer["ranking"][:1]],
+        "referents": answer["referents"] if is_ok else [],
+        "destination": place(answer["destination"]) if is_ok else None,
+        "steps": [(s["action"], s["object"], place(s["destination"])) for s in answer["steps"]],
+    }
 
 
 def is_live(recording: Recording) -> bool:
@@ -66,7 +95,7 @@ def replay_as_run(recording: Recording, lexicon: Lexicon | None = None) -> Itera
         turn = _turn(recording, said, event, lexicon)
         resolution = conversation.answer(turn.example, turn.reply_to)
         conversation.note(turn, resolution)
-        answered = None if event is None else {"status": event.status, "ranking": event.ranking}
+        answered = None if event is None else event.answer
         yield Replayed(said, said.scene, turn.example.text, resolution, answered)
 
 
@@ -100,7 +129,8 @@ def _exchange(said: Utterance, text: str, event: _Stored) -> Exchange:
     return {
         **Resolution("none", []).to_dict(explain=True),
         **event.explanation,
-        **event.model_dump(include={"status", "ranking", "kind", "key"}),
+        **event.answer,
+        **event.model_dump(include={"kind", "key"}),
         **event.model_dump(include={"latency_ms", "frame_age_ms", "stale"}),
         **said.model_dump(include={"id", "scene", "reply_to", "speaker", "condition"}),
         **{"text": text, "target": event.object},

@@ -5,13 +5,15 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from grounding._errors import InputError
 from grounding.recording._lines import Problem, R, Report, read_document, read_lines
 from grounding.recording._records import FORMAT, Event, Header, SceneRecord, Utterance
-from sensors import GROUPS
+from sensors import GROUPS, Scene, Setup
+from sensors import InputError as SensorsError
 
 HEADER = "recording.json"
 SCENES = "scenes.jsonl"
@@ -55,6 +57,7 @@ class Contents:
         self.utterance_ids: dict[str, int] = {}
         self.scene_lines: dict[str, int] = {}
         self.utterance_lines: list[int] = []
+        self._calibrations: dict[str, Setup] = {}
         self.dimensions = {
             name: len(group.periods)
             for name, group in (self.header.groups or {}).items()
@@ -86,6 +89,15 @@ class Contents:
         if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on overlong names)
             raise InputError(f"{name}: no such file in the recording's folder")
         return path
+
+    def calibrated(self, scene: Scene, setup: Setup | None, record: SceneRecord) -> Scene:
+        """The scene with the table calibration of `setup`, or else of its stored set-up."""
+        name = record.setup or self.header.setup
+        if setup is None and name and name not in self._calibrations:
+            with suppress(InputError, SensorsError):  # stored objects are of use without it
+                self._calibrations[name] = replace(Setup.load(self.file(name)), empty_table=None)
+        setup = setup or self._calibrations.get(name or "")
+        return setup.calibrated(scene) if setup else scene
 
     def names(self) -> list[str]:
         """The header, scenes and utterances, and the files that they name."""

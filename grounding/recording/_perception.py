@@ -45,7 +45,9 @@ def perceive_scenes(
     unseen: dict[Path, _Frame] = {}
 
     def keep(record: SceneRecord, scene: Scene) -> None:
-        scenes[record.id] = with_readings(scene, record.readings)
+        scenes[record.id] = contents.calibrated(
+            with_readings(scene, record.readings), setup, record
+        )
         if progress:
             progress(len(scenes), len(records))
 

@@ -155,10 +155,11 @@ class Recording:
         if seen is None:
             return self.perceive(scene_id)
         try:
-            return given_scene(SceneRecord.model_validate({**seen, "id": scene_id}), None)
+            scene = given_scene(SceneRecord.model_validate({**seen, "id": scene_id}), None)
         except (ValidationError, TypeError):
             problem = self._contents.scene_problem(scene_id, '"seen" is not a scene')
             raise InputError(str(problem)) from None
+        return self._contents.calibrated(scene, None, self._scene(scene_id))
 
     def examples(
         self,

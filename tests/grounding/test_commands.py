@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from grounding import Recording
 from grounding.cli import _COMMANDS
+from grounding.listener import Candidate, Destination, Resolution, Step
+from sensors import Setup
 from tests.grounding.drawn import flat_picture
 
 BLOCKS = Path(__file__).parents[2] / "recordings" / "blocks"
@@ -87,3 +90,38 @@ def test_help_imports_nothing_heavy():
 
 def test_the_version_is_shown(cli):
     assert cli("--version").out.startswith("lux-grounding 0.")
+
+
+def test_objects_have_millimetres_only_where_the_table_is_calibrated(cli, photo, tmp_path):
+    setup, folder = tmp_path / "setup.json", tmp_path / "recording"
+    Setup(table_transform=[[0.5, 0, 0], [0, -0.5, 240], [0, 0, 1]]).save(setup)
+    with Recording.create(folder, setup=Setup.load(setup)).writer() as writer:
+        writer.add_utterance(writer.add_scene(photo), "the blue ball")
+    ball = pytest.approx([180, 80], abs=1)
+
+    [sensed] = cli("sense", photo, "--setup", setup, "--json").lines
+    [resolved] = cli("resolve", photo, "the blue ball", "--setup", setup, "--json").lines
+    [replayed], [from_cache] = (cli("replay", folder, "--json").lines for _ in range(2))
+
+    assert ball in [each["mm"] for each in sensed["objects"]]
+    assert [each["ranking"][0]["mm"] for each in (resolved, replayed, from_cache)] == [ball] * 3
+    assert "mm" not in cli("resolve", photo, "the ball", "--json").lines[0]["ranking"][0]
+
+
+def test_a_put_is_printed_in_millimetres_and_drawn_as_an_arrow(cli, photo, tmp_path, monkeypatch):
+    def put_two(_, scene, *__):
+        ranking = [Candidate(each.id, each.centroid, each.box, 0.2) for each in scene.objects]
+        steps = [
+            Step("put", "0", Destination((40, 440))),
+            Step("put", "1", Destination((9, 9), "2")),
+        ]
+        return Resolution("ok", ranking, referents=["0", "1"], steps=steps)
+
+    monkeypatch.setattr("grounding.lexicon._lexicon.resolve", put_two)
+    Setup(table_transform=[[0.5, 0, 0], [0, 0.5, 0], [0, 0, 1]]).save(tmp_path / "setup.json")
+    drawn = tmp_path / "out.png"
+
+    out = cli("resolve", photo, "…", "--setup", tmp_path / "setup.json", "--draw", drawn).out
+
+    assert "ok: objects 0, 1\n1. put 0 at 40,440 (20,220 mm)\n2. put 1 on 2" in out
+    assert Image.open(drawn).getpixel((40, 440)) == (255, 0, 200)

@@ -67,3 +67,10 @@ def test_a_study_gets_a_report(cli, study, tmp_path):
     assert cli("evaluate", study, "--report", tmp_path / "report.html").code == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "As answered in the session" in page and "75.0%" in page and "blicket" in page
+
+
+def test_replay_keeps_an_answer_stored_without_steps_and_says_where_todays_differs(cli, study):
+    first, *_, last = cli("replay", study, "--json").lines
+    assert first["answered"]["steps"] == [{"action": "pick", "object": "red", "destination": None}]
+    assert first["changed"] and {"status", "steps"} <= set(first["differs"])
+    assert (last["changed"], last["differs"]) == (False, [])
