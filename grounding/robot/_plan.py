@@ -48,7 +48,7 @@ class Plan:
         things = things_of(seen.scene.objects, transform)
         self._steps = _steps_of(resolution, {each.id: each for each in things}, transform)
         self.done = 0
-        self._rehearse(found_again(known, things, settings.block_height, keep_ids=False))
+        self._rehearse(found_again(known, things, keep_ids=False))
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -66,7 +66,7 @@ class Plan:
         if seen.setup != self._setup:
             raise Refusal("the set-up has changed")
         things = things_of(seen.scene.objects, trusted_transform(seen, self._settings))
-        self._rehearse(found_again(self.things, things, self._settings.block_height, keep_ids=True))
+        self._rehearse(found_again(self.things, things, keep_ids=True))
 
     def _rehearse(self, things: list[Thing]) -> None:
         """Take this as the table, if all the steps that are left can be done on it."""

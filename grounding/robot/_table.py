@@ -19,7 +19,7 @@ Point = tuple[float, float]
 
 _UNKNOWN_HALF_WIDTH = 5.0  # mm, of an object that is known only by its centroid
 _OVERLAP = 0.2  # of the smaller outline; outlines seen at a slant overlap where objects do not
-_PARALLAX = 1.5  # mm that an object seems displaced for each mm of height, seen from 35°
+_TOUCHING = 1.15  # an outline that is enlarged this much meets the outlines that it touches
 _TINT = 0.3  # log units of RGB between two views of one object, apart from brightness
 _SHADE = 0.7  # log units of brightness: of a covered block, only a shaded side shows
 _DARK_OFFSET = 30.0  # of 255, added before the logarithm to calm the noise of dark colours
@@ -47,6 +47,10 @@ class Thing:
     def overlaps(self, other: "Thing") -> bool:
         shared, _ = cv2.intersectConvexConvex(self.hull, other.hull)
         return shared > _OVERLAP * min(self.area, other.area)
+
+    def touches(self, other: "Thing") -> bool:
+        enlarged = replace(self, outline=self.outline * _TOUCHING)
+        return cv2.intersectConvexConvex(enlarged.hull, other.hull)[0] > 0
 
     def covers(self, other: "Thing") -> bool:
         return self.level > other.level and self.overlaps(other)
@@ -81,9 +85,7 @@ def things_of(objects: Iterable[SceneObject], transform: np.ndarray) -> list[Thi
     return things
 
 
-def found_again(
-    known: Sequence[Thing], seen: Sequence[Thing], block_height: float, *, keep_ids: bool
-) -> list[Thing]:
+def found_again(known: Sequence[Thing], seen: Sequence[Thing], *, keep_ids: bool) -> list[Thing]:
     """What is seen, with the levels that are known, and with what is hidden under a stack.
 
     The result has the ids of `known` if `keep_ids`, and otherwise those of `seen`.
@@ -93,26 +95,46 @@ def found_again(
     spare_ids = (name for number in count() if (name := f"unnamed {number}") not in taken)
     unmatched, things = list(seen), list[Thing]()
 
-    def candidates(old: Thing) -> list[tuple[float, Thing, Thing]]:
-        reach = math.sqrt(old.area) + _PARALLAX * old.level * block_height
-        apart = ((math.dist(old.place, new.place), new) for new in unmatched)
-        return [(mm, old, new) for mm, new in apart if mm <= reach and old.looks_like(new)]
-
     # Objects on the table go first, since they are seen where they are.
-    pairs = [pair for old in known if old not in stacked for pair in candidates(old)]
+    pairs = [(old, new) for old in known if old not in stacked for new in seen]
     matched = set()
-    for _, old, new in sorted(pairs, key=lambda pair: pair[0]):
+    for old, new in sorted(filter(_is_nudged, pairs), key=_distance):
         if old not in matched and new in unmatched:
             matched.add(old)
             unmatched.remove(new)
             things.append(replace(new, id=old.id) if keep_ids else new)
-    for old in sorted(stacked, key=lambda each: -each.level):
+    for old, views in reversed(_views_of_stacks(stacked, unmatched).items()):
         is_covered = any(each.covers(old) for each in things)
-        if near := candidates(old):
-            new = min(near, key=lambda pair: pair[0])[2]
+        if left := [(old, new) for new in views if new in unmatched]:
+            _, new = max(left, key=_distance)  # of look-alikes, the highest seems farthest off
             unmatched.remove(new)
             found = old if old.level or is_covered else new
             things.append(replace(found, id=old.id if keep_ids else new.id))
         elif is_covered:
             things.append(old if keep_ids else replace(old, id=next(spare_ids)))
     return things + [replace(new, id=next(spare_ids)) if keep_ids else new for new in unmatched]
+
+
+def _distance(pair: tuple[Thing, Thing]) -> float:
+    return math.dist(pair[0].place, pair[1].place)
+
+
+def _is_nudged(pair: tuple[Thing, Thing]) -> bool:
+    old, new = pair
+    return _distance(pair) <= math.sqrt(old.area) and old.looks_like(new)
+
+
+def _views_of_stacks(stacked: Sequence[Thing], seen: Sequence[Thing]) -> dict[Thing, list[Thing]]:
+    """For each object of a stack, from the bottom up, the seen objects that it could be.
+
+    Seen at a slant, a stack leans out of its footprint, but each level touches the one below.
+    """
+    views: dict[Thing, list[Thing]] = {}
+    for old in sorted(stacked, key=lambda each: each.level):
+        below = [new for low in views if low.level and old.covers(low) for new in views[low]]
+        views[old] = [
+            new
+            for new in seen
+            if old.looks_like(new) and (new.overlaps(old) or any(map(new.touches, below)))
+        ]
+    return views

@@ -73,10 +73,11 @@ def test_one_request_stacks_several_whether_it_names_the_base_or_the_top(base):
     assert c.machine.lines == last["lines"]
 
 
-def test_a_stack_that_a_hand_took_down_is_forgotten():
+@pytest.mark.parametrize("red", [(80, 80), (38.5, 10)])
+def test_a_stack_that_a_hand_took_down_is_forgotten(red):
     with cell() as c:
         c.do(("put", "red", "blue"))
-        c.table.cubes["red"] = Cube((80, 80))
+        c.table.cubes["red"] = Cube(red)
         c.do(("put", "green", "blue"))
         c.do(("put", "red", (90, 20)))
     assert (c.table.cubes["green"].level, c.table.mishaps) == (1, [])
