@@ -8,9 +8,9 @@ import numpy as np
 from grounding._example import Listener
 from grounding.listener import _equation as equation
 from grounding.listener._claims import Match
-from grounding.listener._describing import question
 from grounding.listener._explanation import calculation, word_evidence
 from grounding.listener._interpretation import interpret
+from grounding.listener._questions import question
 from grounding.listener._resolution import Candidate, Resolution, Step
 from grounding.listener._situation import Situation
 from grounding.meaning import View

@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 from grounding.listener._geometry import place_probability
 from grounding.listener._interpretation import interpret_text
 from grounding.listener._situation import Situation
-from grounding.meaning import COLOR, POSITION, Sense, color_frequencies
+from grounding.meaning import COLOR, Sense, color_frequencies
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
 _COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
@@ -36,26 +36,11 @@ class _Word(NamedTuple):
 
 def describe(situation: Situation) -> list[str]:
     """For each object, the first description that the listener takes to mean it alone."""
-    speaker = _Speaker(situation, np.ones(situation.count, bool))
+    speaker = Speaker(situation, np.ones(situation.count, bool))
     return [_understood(speaker, index) for index in range(situation.count)]
 
 
-def question(situation: Situation, rivals: Sequence[int]) -> str:
-    """The question that tells these objects apart, such as "the left one or the right one?"."""
-    among = np.isin(np.arange(situation.count), rivals)
-    speaker = _Speaker(situation, among)
-    if situation.is_measured(POSITION.name):
-        rivals = sorted(rivals, key=lambda index: situation.pixels[index, 0])
-    options = [
-        next(speaker.by_qualities(index), None)
-        or next(speaker.by_place(index, ()), None)
-        or f"#{situation.view.scene.objects[index].id}"
-        for index in rivals
-    ]
-    return speaker.say.question.format(first=", ".join(options[:-1]), last=options[-1])
-
-
-def _understood(speaker: "_Speaker", index: int) -> str:
+def _understood(speaker: "Speaker", index: int) -> str:
     fullest = speaker.fullest(index)
     tried: dict[str, float] = {}
     for source in (
@@ -87,7 +72,7 @@ def _point_alike(first: Sense, second: Sense) -> bool:
     return bool(one @ other > _SAME_DIRECTION)
 
 
-class _Speaker:
+class Speaker:
     """Offers descriptions that single an object out from the others `among` which it is."""
 
     def __init__(self, situation: Situation, among: np.ndarray) -> None:
