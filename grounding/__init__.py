@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any
 from grounding._errors import InputError
 
 if TYPE_CHECKING:
+    from grounding._evaluate import evaluate
     from grounding._learn import learn
     from grounding.lexicon import Lexicon
     from grounding.listener import Resolution
     from grounding.recording import Recording
 
-__all__ = ["InputError", "Lexicon", "Recording", "Resolution", "learn"]
+__all__ = ["InputError", "Lexicon", "Recording", "Resolution", "evaluate", "learn"]
 
 # Imported on first use, so that `grounding --help` does not wait for numpy and OpenCV.
 _HOMES = {
     "Lexicon": "lexicon",
     "Recording": "recording",
     "Resolution": "listener",
+    "evaluate": "_evaluate",
     "learn": "_learn",
 }
 

@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 PUBLIC = {
-    "grounding": "InputError Lexicon Recording Resolution learn",
+    "grounding": "InputError Lexicon Recording Resolution evaluate learn",
     "lux": "ColorModel InputError evaluate fit load parse_color plot",
     "sensors": """GROUPS WAVELET_SHAPE InputError Scene SceneObject SensorGroup Setup Tracker draw
         draw_stages from_detections perceive read_image""",

@@ -1,6 +1,7 @@
 """`grounding evaluate`."""
 
 from dataclasses import asdict
+from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
+from grounding._files import replacing
 from grounding.cli._guard import protect_inputs
 from grounding.cli._options import (
     FromScratch,
@@ -28,6 +30,11 @@ if TYPE_CHECKING:
     from grounding.evaluation import Evaluation, Marks
 
 SHEET_ROWS = 200  # a quarter of an hour's marking, for an interval of about ±6 points
+
+
+class ChartFormat(StrEnum):
+    PDF = "pdf"
+    SVG = "svg"
 
 
 def evaluate(
@@ -53,6 +60,10 @@ def evaluate(
         Option(metavar="KEY", help="Break the accuracy down by an utterance key. May be repeated."),
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
+    charts: Annotated[
+        Path | None, Option(metavar="DIR", help="Write each chart as a file, for a paper.")
+    ] = None,
+    chart_format: Annotated[ChartFormat, Option(help="Of those files.")] = ChartFormat.PDF,
     csv: Annotated[
         Path | None, Option(metavar="FILE", help="Write a row for each scored utterance.")
     ] = None,
@@ -74,7 +85,7 @@ def evaluate(
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
-    """Measure how often the first-ranked object is the target.
+    """Measure how often the first-ranked object is the target, and requests are carried out.
 
     Scores a fixed lexicon or, with --folds, lexicons learned from the rest of the recording.
     With neither, a live session's requests are scored as they were answered.
@@ -94,6 +105,8 @@ def evaluate(
     opened = Recording.open(recording)
     inputs = [recording, lexicon, compare, marks, setup, model_folder(whisper_model)]
     protect_inputs([report, csv, *sheets], inputs)
+    if charts and charts.exists() and not charts.is_dir():
+        raise InputError(f"{charts}: is a file; name a folder for the charts")
     marked = evaluation.read_marks(marks, seed) if marks else None
     live = is_live(opened)
     anew = fixed or lexicon or folds is not None or setup or transcribe or whisper_model
@@ -142,6 +155,13 @@ def evaluate(
         if report:
             with progress("Writing the report") as advance:
                 evaluation.write_report(report, result, marks=marked, jobs=jobs, progress=advance)
+        if charts:
+            with progress("Drawing the charts") as advance:
+                drawn = evaluation.charts(result, chart_format.value, jobs, advance)
+            protect_inputs([charts / name for name in drawn], [*inputs, report, csv, *sheets])
+            for name, content in drawn.items():
+                with replacing(charts / name) as draft:
+                    draft.write_bytes(content)
 
     _warn_of_left_out(result, recording if live else None, as_answered)
     if result.folds and result.folds.note:
@@ -150,7 +170,7 @@ def evaluate(
         print_json(figures)
     else:
         print_evaluation(result, marked)
-    for path in filter(None, [csv, *sheets, report]):
+    for path in filter(None, [csv, *sheets, report, charts]):
         warn(f"Wrote {path}")
 
 
@@ -170,8 +190,9 @@ def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None
     summary = result.summary
     say(f"{result.corpus.title}{' (simulated)' * result.corpus.simulated}: {result.name}")
     if summary.interval is None:
-        say("No request has a target, so there is no accuracy.")
-        if not (marks or result.measures):
+        how_many = "just one" if summary.requests else "a"
+        say(f"No request has {how_many} target, so there is no accuracy.")
+        if not (marks or result.measures or summary.requests):
             say("For semantic accuracy, write a sheet with --sheet and read it back with --marks.")
     else:
         over = f"95% interval over {summary.interval_over}"
@@ -183,6 +204,14 @@ def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None
         )
         say(f"Status ok in {summary.ok_share:.1%}{then}")
         say("Errors: " + ", ".join(f"{count} {kind}" for kind, count in summary.errors.items()))
+    if summary.requests:
+        carried, wrong = _share(summary.carried_out), _share(summary.wrong_ok)
+        say(f"Of {summary.requests} requests: carried out {carried}, wrongly ok {wrong}")
+    if summary.requests > summary.n and summary.set_accuracy is not None:
+        say(f"Exactly the right objects {summary.set_accuracy:.1%}")
+    if summary.destinations:
+        right = _share(summary.destination_accuracy)
+        say(f"The right objects to the right place {right} of {summary.destinations}")
     if result.rival and (test := result.comparison):
         low, high = (100 * end for end in test.interval)
         say(
@@ -201,12 +230,22 @@ def print_evaluation(result: "Evaluation", marks: "Marks | None" = None) -> None
         counts = f"{marks.marked} marks ({marks.unmarked} rows blank)"
         say(f"Semantic accuracy by {counts} {share:.1%} ({span})")
     for key, rows in result.to_dict().get("by", {}).items():
-        cells = ([v, r["n"], f"{r['accuracy']:.1%}", _span(r["interval"])] for v, r in rows.items())
-        print_table([key, "n", "accuracy", "interval"], cells)
+        cells = (
+            [value, r["n"], _share(r["accuracy"]), _span(r["interval"]), r["requests"]]
+            + [_share(r[name]) for name in ("carried_out", "wrong_ok")]
+            for value, r in rows.items()
+        )
+        print_table(
+            [key, "n", "accuracy", "interval", "requests", "carried out", "wrongly ok"], cells
+        )
 
 
-def _span(interval: tuple[float, float]) -> str:
-    return f"{interval[0]:.1%} to {interval[1]:.1%}"
+def _share(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def _span(interval: tuple[float, float] | None) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}" if interval else ""
 
 
 def _identity(path: Path | None) -> str | None:

@@ -22,6 +22,7 @@ from grounding.evaluation._study import evaluate_session, with_statements_marked
 if TYPE_CHECKING:
     from grounding.evaluation._demo import Demo
     from grounding.evaluation._fields import field_picture
+    from grounding.evaluation._paper_charts import charts
     from grounding.evaluation._report import write_report
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Summary",
     "Training",
     "WordsAsClassifiers",
+    "charts",
     "compare",
     "cross_validate",
     "evaluate_learning",
@@ -56,7 +58,12 @@ __all__ = [
 ]
 
 # Imported on first use: scoring, which each worker process does, should not wait for Matplotlib.
-_HOMES = {"Demo": "_demo", "field_picture": "_fields", "write_report": "_report"}
+_HOMES = {
+    "Demo": "_demo",
+    "charts": "_paper_charts",
+    "field_picture": "_fields",
+    "write_report": "_report",
+}
 
 
 def __getattr__(name: str) -> Any:

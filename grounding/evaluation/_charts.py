@@ -1,8 +1,9 @@
-"""The report's learning curve and calibration plot, as SVG."""
+"""The charts of an evaluation, for the report and for a paper."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from textwrap import fill
 from threading import Lock
 from typing import Any, Literal
 
@@ -12,14 +13,26 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from grounding.evaluation._folds import CurvePoint
-from grounding.evaluation._statistics import CalibrationBin, summarize, wilson
+from grounding.evaluation._statistics import CalibrationBin, Interval, summarize, wilson
 
 ACCENT, MUTED, INK = "#0b6e99", "#8b929a", "#30363d"
 
+Kind = Literal["svg", "pdf", "png"]
+Size = tuple[float, float]  # inches
+
+PAGE: Size = (5, 3.5)
+COLUMN: Size = (3.4, 2.6)  # of a two-column paper, so that the letters are not scaled
+_LABEL_WIDTH = 20  # characters on each of a label's two lines
+_ANONYMOUS: dict[Kind, dict[str, None]] = {
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "png": {"Software": None},
+}
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,  # a sensor group's name may hold a dollar sign
     "svg.hashsalt": "grounding",  # the same data gives the same file
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": MUTED,
@@ -38,33 +51,40 @@ def drawing(width: float, height: float) -> Iterator[Figure]:
         yield Figure((width, height), layout="constrained")
 
 
-def encoded(figure: Figure, kind: Literal["svg", "png"]) -> bytes:
+def encoded(figure: Figure, kind: Kind) -> bytes:
     content = io.BytesIO()
-    anonymous = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
-    figure.savefig(content, format=kind, dpi=130, metadata=anonymous)
+    figure.savefig(
+        content, format=kind, dpi=130 if kind == "png" else 300, metadata=_ANONYMOUS[kind]
+    )
     return content.getvalue()
 
 
-def curve_chart(curves: Mapping[str, Sequence[CurvePoint]]) -> bytes:
-    with drawing(5, 3.5) as figure:
+def curve_chart(
+    curves: Mapping[str, Sequence[CurvePoint]], kind: Kind = "svg", size: Size = PAGE
+) -> bytes:
+    with drawing(*size) as figure:
         axes = _share_axes(figure, "utterances learned from", "held-out accuracy")
-        for (name, points), color in zip(curves.items(), (ACCENT, MUTED), strict=False):
+        lines = (ACCENT, "o-"), (MUTED, "s--")  # which differ in greyscale too
+        for (name, points), (color, line) in zip(curves.items(), lines, strict=False):
             sizes = [max(point.utterances, 1) for point in points]
             summaries = [summarize(point.outcomes) for point in points]
             low, high = zip(*(each.interval or (0, 1) for each in summaries), strict=True)
             accuracies = [each.accuracy or 0 for each in summaries]
             axes.fill_between(sizes, low, high, color=color, alpha=0.14, linewidth=0)
-            axes.plot(sizes, accuracies, "o-", color=color, label=name, clip_on=False)
+            axes.plot(sizes, accuracies, line, color=color, label=name, clip_on=False)
         axes.axhline(summaries[0].chance or 0, color=MUTED, linestyle=":", label="Chance")
         axes.set_xscale("log")
         axes.set_xticks(sizes, [f"{size:,.0f}" for size in sizes])
         axes.xaxis.set_minor_locator(NullLocator())
-        figure.legend(loc="outside upper center", ncols=3, fontsize=8, columnspacing=1)
-        return encoded(figure, "svg")
+        columns = 3 if size == PAGE else 2
+        figure.legend(loc="outside upper center", ncols=columns, fontsize=8, columnspacing=1)
+        return encoded(figure, kind)
 
 
-def calibration_chart(bins: Sequence[CalibrationBin]) -> bytes:
-    with drawing(5, 3.5) as figure:
+def calibration_chart(
+    bins: Sequence[CalibrationBin], kind: Kind = "svg", size: Size = PAGE
+) -> bytes:
+    with drawing(*size) as figure:
         axes = _share_axes(
             figure, "probability given to the chosen object", "how often it was right"
         )
@@ -84,8 +104,25 @@ def calibration_chart(bins: Sequence[CalibrationBin]) -> bytes:
         axes.plot([], [], "o", color=ACCENT, label="Answers, by number")
         axes.set_xlim(0, 1)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        figure.legend(loc="outside upper center", ncols=2, fontsize=8)
-        return encoded(figure, "svg")
+        figure.legend(loc="outside upper center", ncols=2, fontsize=8, columnspacing=1)
+        return encoded(figure, kind)
+
+
+def bar_chart(
+    bars: Mapping[str, tuple[float | None, Interval | None]], across: str, kind: Kind
+) -> bytes:
+    """A bar for each share that is not None, with its interval."""
+    shares = {name: (share, span) for name, (share, span) in bars.items() if share is not None}
+    with drawing(COLUMN[0], 0.6 + 0.3 * len(shares)) as figure:
+        axes = figure.add_subplot(xlabel=across, xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
+        for row, (share, interval) in enumerate(shares.values()):
+            axes.barh(row, share, 0.6, color=ACCENT, alpha=0.6)
+            if interval:
+                axes.plot(interval, (row, row), "|-", color=INK, linewidth=1, clip_on=False)
+        labels = [fill(name, _LABEL_WIDTH, max_lines=2, placeholder="…") for name in shares]
+        axes.set_yticks(range(len(shares)), labels, fontsize=8)
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        return encoded(figure, kind)
 
 
 def _share_axes(figure: Figure, across: str, up: str) -> Axes:

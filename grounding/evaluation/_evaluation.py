@@ -26,11 +26,13 @@ from grounding.evaluation._outcomes import (
     Progress,
     Statement,
     Unheard,
-    has_target,
+    is_marked,
     is_unheard,
+    ranked,
     score,
 )
 from grounding.evaluation._paper_measures import PaperMeasures, paper_measures
+from grounding.evaluation._rows import rows_of
 from grounding.evaluation._statistics import Comparison, Summary, compare, summarize
 
 if TYPE_CHECKING:
@@ -66,6 +68,12 @@ class Evaluation:
     settings: dict[str, Any] = field(default_factory=dict)
     by: Sequence[str] = ()  # keys to break the accuracy down by
     rival: Rival | None = None
+    # The report and the charts share these.
+    _baselines: list[Rival] | None = field(default=None, init=False)
+    _curves: dict[str, list[CurvePoint]] | None = field(default=None, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.corpus.title}: {self.name}, {len(self.outcomes)} requests>"
 
     @cached_property
     def summary(self) -> Summary:
@@ -82,7 +90,7 @@ class Evaluation:
 
     @property
     def comparison(self) -> Comparison | None:
-        if self.rival is None or not self.outcomes:
+        if self.rival is None or not self.summary.n:
             return None
         return compare(self.outcomes, self.rival.outcomes, seed=self.training.seed)
 
@@ -94,7 +102,7 @@ class Evaluation:
         requests = [each for each in said if not isinstance(each, Statement)]
         return {
             "statements": len(said) - len(requests),
-            "no_target": sum(not has_target(each) for each in requests),
+            "no_target": sum(not is_marked(each) for each in requests),
             "no_text": clips,
         }
 
@@ -116,12 +124,19 @@ class Evaluation:
         """Put the same utterances to a second lexicon, for a paired test."""
         self.rival = Rival(name, score(lexicon, self.corpus.examples, self._asked))
 
+    def rivals(self, jobs: int = 1) -> list[Rival]:
+        """The second lexicon, if there is one, and the baselines."""
+        if self._baselines is None:
+            self._baselines = self.baselines(jobs)
+        first = [self.rival] if self.rival and self.summary.n else []
+        return first + [r for r in self._baselines if r.name not in {each.name for each in first}]
+
     def baselines(self, jobs: int = 1) -> list[Rival]:
         """Words-as-classifiers, and the built-in lexicon. Neither can hear untranscribed sound."""
         from grounding.lexicon import Lexicon
 
         examples = self.corpus.examples
-        if not self.outcomes or any(map(is_unheard, examples)):
+        if not self.summary.n or any(map(is_unheard, examples)):
             return []
         rivals = []
         if folds := self._learning_folds:
@@ -136,9 +151,14 @@ class Evaluation:
         self, jobs: int = 1, progress: Progress | None = None
     ) -> dict[str, list[CurvePoint]]:
         """Held-out accuracy against the amount learned from, for the learner and the baseline."""
+        if self._curves is None:
+            self._curves = self._learn_curves(jobs, progress)
+        return self._curves
+
+    def _learn_curves(self, jobs: int, progress: Progress | None) -> dict[str, list[CurvePoint]]:
         examples, folds, seed = self.corpus.examples, self._learning_folds, self.training.seed
         spoken = any(map(is_unheard, examples))
-        if not self.outcomes or folds is None or (spoken and not self.folds):
+        if not self.summary.n or folds is None or (spoken and not self.folds):
             return {}
         # The early points hold out several folds at a time, which saves most of the learning.
         early = partial(learning_curve, examples, folds.merged(SPARE_FOLDS), seed=seed, jobs=jobs)
@@ -157,6 +177,10 @@ class Evaluation:
         if not spoken:
             curves[BASELINE] = early(WordsAsClassifiers.fit) + whole(WordsAsClassifiers.fit)
         return curves
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat row for each scored utterance, as `pandas.DataFrame` takes them."""
+        return rows_of(self.outcomes, self.rival.outcomes if self.rival else None)
 
     def to_dict(self) -> dict[str, Any]:
         result = self.summary.to_dict() | {"left_out": self.left_out}
@@ -178,7 +202,7 @@ class Evaluation:
 
     @cached_property
     def _learning_folds(self) -> Folds | None:
-        scenes = len({outcome.example.scene_id for outcome in self.outcomes})
+        scenes = len({outcome.example.scene_id for outcome in ranked(self.outcomes)})
         if self.folds or scenes < 2:
             return self.folds
         return make_folds(self.corpus.examples, min(SPARE_FOLDS, scenes), self.training.seed)

@@ -12,7 +12,7 @@ from matplotlib.colors import hsv_to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 
-from grounding.evaluation._charts import ACCENT, INK, MUTED, drawing, encoded
+from grounding.evaluation._charts import ACCENT, INK, MUTED, Kind, drawing, encoded
 from sensors import Scene, SceneObject
 
 if TYPE_CHECKING:
@@ -47,8 +47,10 @@ class _Probe:
         return self.stage.workspace or (0, 0, *(self.stage.size or USUAL_SIZE))
 
 
-def field_picture(lexicon: Lexicon, word: str, scenes: Sequence[Scene] = ()) -> bytes | None:
-    """A PNG of where the word applies, or None if it has no field.
+def field_picture(
+    lexicon: Lexicon, word: str, scenes: Sequence[Scene] = (), kind: Kind = "png"
+) -> bytes | None:
+    """A picture of where the word applies, or None if it has no field.
 
     `scenes` give the scale, and the objects on which shapes and users' own groups are shown.
     """
@@ -59,7 +61,7 @@ def field_picture(lexicon: Lexicon, word: str, scenes: Sequence[Scene] = ()) -> 
     probe = _Probe(lexicon, word, group, scenes, stage)
     with drawing(3, 2.1) as figure:
         drawn = _PAINTERS.get(group, _on_objects)(figure, probe)
-        return encoded(figure, "png") if drawn else None
+        return encoded(figure, kind) if drawn else None
 
 
 def _colors(figure: Figure, probe: _Probe) -> bool:

@@ -26,6 +26,8 @@ Point = tuple[float, float]
 _RINGS: dict[str, Color] = {
     "meant": (0, 114, 178),
     "chosen": (213, 94, 0),
+    "meant place": (0, 114, 178),
+    "chosen place": (213, 94, 0),
     "landmark": (70, 70, 70),
     "correct": (0, 132, 96),
 }
@@ -79,7 +81,7 @@ def scene_picture(
         elif frame is None:
             cv2.circle(picture, _pixel(centre), int(radius), paint, -1, cv2.LINE_AA)
     circles = {
-        ring.label: (*_pixel(centres[ring.at]), int(radii[ring.at]) + 5)
+        ring: (*_pixel(centres[ring.at]), int(radii[ring.at]) + 5)
         if isinstance(ring.at, int)
         else (*_pixel((np.array(ring.at) - low) * scale), 14)
         for ring in rings
@@ -138,14 +140,15 @@ def _closer(low: np.ndarray, high: np.ndarray, points: np.ndarray) -> tuple[np.n
     return np.floor(corner), np.ceil(corner + size)
 
 
-def _draw_rings(picture: np.ndarray, circles: dict[str, tuple[int, int, int]]) -> None:
+def _draw_rings(picture: np.ndarray, circles: dict[Ring, tuple[int, int, int]]) -> None:
     """Each label goes on the side of its ring where it hides least of the others."""
     taken = np.zeros(picture.shape[:2], np.uint8)
-    for label, (x, y, radius) in circles.items():
+    for ring, (x, y, radius) in circles.items():
         cv2.circle(picture, (x, y), radius, _PAPER, 5, cv2.LINE_AA)
-        cv2.circle(picture, (x, y), radius, _RINGS[label], 2, cv2.LINE_AA)
+        cv2.circle(picture, (x, y), radius, _RINGS[ring.label], 2, cv2.LINE_AA)
         cv2.circle(taken, (x, y), radius, (1,), -1)
-    for label, (x, y, radius) in circles.items():
+    for ring, (x, y, radius) in circles.items():
+        label = ring.label
         width, height = np.add(cv2.getTextSize(label, _FONT, 0.5, 1)[0], 8).tolist()
         sides = [
             (x - width // 2, y + radius + 1),

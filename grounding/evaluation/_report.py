@@ -16,12 +16,12 @@ from grounding.evaluation._charts import calibration_chart, curve_chart
 from grounding.evaluation._corpus import Corpus
 from grounding.evaluation._evaluation import Evaluation, Rival
 from grounding.evaluation._fields import field_picture
-from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress, is_unheard
+from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress, is_unheard, ranked
 from grounding.evaluation._pages import write_page
 from grounding.evaluation._pictures import Ring, data_uri, scene_picture
 from grounding.evaluation._sheet import Marks
 from grounding.evaluation._statistics import calibration, compare, summarize
-from sensors import GROUPS
+from sensors import GROUPS, Scene
 
 if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
@@ -32,6 +32,7 @@ MOST_UNASSOCIATED_WORDS = 200
 OPEN_WORDS = 24  # rows and fields on show; the rest are a click away
 CARDS = 12  # of each kind of error
 RIGHT_CARDS = 6
+WRONG_OK = "wrong ok"
 SAMPLE_SCENES, SAMPLE_UTTERANCES = 3, 4
 SIGNIFICANT = 0.05  # the learner's false discovery rate
 
@@ -62,11 +63,8 @@ def write_report(
     """Run the baselines and the learning curve, draw the pictures, and write the page."""
     outcomes, seed, corpus = evaluation.outcomes, evaluation.training.seed, evaluation.corpus
     curves = evaluation.curves(jobs, progress)
-    rivals = [evaluation.rival] if evaluation.rival and outcomes else []
-    rivals += [
-        r for r in evaluation.baselines(jobs) if r.name not in {each.name for each in rivals}
-    ]
-    unknown = Counter(word for each in outcomes if not each.correct for word in set(each.unknown))
+    single = ranked(outcomes)
+    unknown = Counter(word for each in single if not each.correct for word in set(each.unknown))
     write_page(
         path,
         "report.html",
@@ -77,15 +75,17 @@ def write_report(
         scenes=len({example.scene_id for example in corpus.examples}),
         speakers=len({example.speaker for example in corpus.examples} - {None}),
         samples=_samples(corpus, seed),
-        rivals=[_against(evaluation, rival) for rival in rivals],
+        rivals=[_against(evaluation, rival) for rival in evaluation.rivals(jobs)],
         curve=data_uri(curve_chart(curves), "image/svg+xml") if curves else None,
         calibration=(
-            data_uri(calibration_chart(calibration(outcomes)), "image/svg+xml")
-            if outcomes
-            else None
+            data_uri(calibration_chart(calibration(outcomes)), "image/svg+xml") if single else None
         ),
         breakdowns=breakdowns(outcomes, evaluation.by, others=True, seed=seed),
-        galleries=[_gallery(corpus, outcomes, kind, seed) for kind in (None, *ERROR_KINDS)],
+        galleries=[
+            _gallery(corpus, [each for each in single if each.error == kind], kind, seed)
+            for kind in (None, *ERROR_KINDS)
+        ],
+        wrong_ok=_gallery(corpus, [each for each in outcomes if each.wrong_ok], WRONG_OK, seed),
         unknown=sorted(unknown.items(), key=lambda item: (-item[1], item[0]))[:40],
         marks=marks,
         **_words(evaluation.lexicon, corpus),
@@ -116,22 +116,37 @@ def _against(evaluation: Evaluation, rival: Rival) -> dict[str, Any]:
     }
 
 
-def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
-    """The words × groups table and the fields, of this corpus's words, the most used first."""
+def scenes_of(corpus: Corpus) -> list[Scene]:
+    return list({example.scene_id: example.scene for example in corpus.examples}.values())
+
+
+def grounded_words(lexicon: Lexicon, corpus: Corpus) -> list[str]:
+    """This corpus's words that have a field, the most used first."""
+    uses = _uses(lexicon, corpus)
+    candidates = [word for word, _ in uses.most_common()]
+    if any(map(is_unheard, corpus.examples)):
+        words = sorted(lexicon.words.values(), key=lambda w: (-uses[w.word], -w.count, w.word))
+        candidates = list(dict.fromkeys([*(each.word for each in words), *candidates]))
+    return [word for word in candidates if lexicon.group_of(word)]
+
+
+def _uses(lexicon: Lexicon, corpus: Corpus) -> Counter[str]:
     uses: Counter[str] = Counter()
     for text, count in Counter(example.text for example in corpus.examples).items():
         uses.update(dict.fromkeys(lexicon.units(text), count))
+    return uses
+
+
+def _words(lexicon: Lexicon, corpus: Corpus) -> dict[str, Any]:
+    """The words × groups table and the fields, of this corpus's words, the most used first."""
+    uses = _uses(lexicon, corpus)
     spoken = any(map(is_unheard, corpus.examples))  # which words a clip holds is not known here
     words = [each for each in lexicon.words.values() if spoken or uses[each.word]]
     words.sort(key=lambda w: (-uses[w.word], -w.count, w.word))
     others = [each for each in words if not each.group]
     tested = dict.fromkeys(group for each in words for group in each.p)
 
-    candidates = [word for word, _ in uses.most_common()]
-    if spoken:
-        candidates = list(dict.fromkeys([*(each.word for each in words), *candidates]))
-    grounded = [word for word in candidates if lexicon.group_of(word)]
-    scenes = list({example.scene_id: example.scene for example in corpus.examples}.values())
+    grounded, scenes = grounded_words(lexicon, corpus), scenes_of(corpus)
     fields = [
         _Field(word, lexicon.group_of(word), data_uri(picture, "image/png"), _clips(lexicon, word))
         for word in grounded[:MOST_FIELDS]
@@ -164,18 +179,26 @@ def _clips(lexicon: Lexicon, word: str) -> list[str]:
     return [data_uri(clip, "audio/wav") for clip in clips(lexicon, word)]
 
 
-def _gallery(corpus: Corpus, outcomes: Sequence[Outcome], kind: str | None, seed: int) -> _Gallery:
+def _gallery(corpus: Corpus, members: Sequence[Outcome], kind: str | None, seed: int) -> _Gallery:
     """A random sample, so that the gallery flatters nobody."""
-    members = [outcome for outcome in outcomes if outcome.error == kind]
+    rings = _instruction_rings if kind == WRONG_OK else _rings
     drawn = np.random.default_rng(seed).permutation(len(members))[: CARDS if kind else RIGHT_CARDS]
     cards = [
         (
             each,
-            data_uri(scene_picture(corpus, each.example, _rings(each), close=True), "image/jpeg"),
+            data_uri(scene_picture(corpus, each.example, rings(each), close=True), "image/jpeg"),
         )
         for each in (members[i] for i in sorted(drawn))
     ]
     return _Gallery(kind, len(members), cards)
+
+
+def _instruction_rings(outcome: Outcome) -> list[Ring]:
+    meant, chosen = set(outcome.meant), set(outcome.referents)
+    labelled = {"correct": meant & chosen, "chosen": chosen - meant, "meant": meant - chosen}
+    rings = [Ring(label, index) for label in labelled for index in sorted(labelled[label])]
+    places = {"meant place": outcome.example.destination, "chosen place": outcome.destination}
+    return rings + [Ring(label, point) for label, point in places.items() if point]
 
 
 def _rings(outcome: Outcome) -> list[Ring]:

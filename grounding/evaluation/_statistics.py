@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
-from grounding.evaluation._outcomes import ERROR_KINDS, Outcome
+from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, ranked
 
 RESAMPLES = 4000  # the ends of a 95% interval then vary by about 1% of its width
 Z_95 = 1.959964
@@ -31,6 +31,15 @@ class Summary:
     ok_accuracy: float | None
     calibration_error: float | None
     errors: dict[str, int]
+    # Whole instructions. These also count the requests for several objects, and for none.
+    requests: int
+    carried_out: float | None  # of those that ask for something
+    carried_out_interval: Interval | None
+    wrong_ok: float | None  # of all
+    wrong_ok_interval: Interval | None
+    set_accuracy: float | None  # exactly the right objects, whatever the status
+    destinations: int
+    destination_accuracy: float | None  # the right objects to the right place, likewise
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -60,16 +69,23 @@ class CalibrationBin:
 
 def summarize(outcomes: Sequence[Outcome], *, seed: int = 0) -> Summary:
     """Accuracy and what to set it against."""
-    unit, clusters = _clusters(outcomes)
+    requests, outcomes = outcomes, ranked(outcomes)
+    asking = [each for each in requests if each.wanted]
+    placed = [each for each in asking if each.right_place is not None]
+
+    def interval(among: Sequence[Outcome], holds: Sequence[bool]) -> Interval | None:
+        scenes = [each.example.scene_id for each in among]
+        return share_interval(holds, _clusters(among)[1], scenes, seed=seed) if among else None
+
+    carried, wrong = [each.carried_out for each in asking], [each.wrong_ok for each in requests]
     right = [each.correct for each in outcomes]
     sure = [each.correct for each in outcomes if each.status == "ok"]
-    scenes = [each.example.scene_id for each in outcomes]
     bins = calibration(outcomes)
     return Summary(
         accuracy=_mean(right),
         n=len(outcomes),
-        interval=share_interval(right, clusters, scenes, seed=seed) if outcomes else None,
-        interval_over=unit,
+        interval=interval(outcomes, right),
+        interval_over=_clusters(outcomes or requests)[0],
         chance=_mean([_chance(each) for each in outcomes]),
         human_accuracy=_mean([h for each in outcomes if (h := human_accuracy(each)) is not None]),
         ok_share=_mean([each.status == "ok" for each in outcomes]),
@@ -80,11 +96,22 @@ def summarize(outcomes: Sequence[Outcome], *, seed: int = 0) -> Summary:
             else None
         ),
         errors={kind: sum(each.error == kind for each in outcomes) for kind in ERROR_KINDS},
+        requests=len(requests),
+        carried_out=_mean(carried),
+        carried_out_interval=interval(asking, carried),
+        wrong_ok=_mean(wrong),
+        wrong_ok_interval=interval(requests, wrong),
+        set_accuracy=_mean([each.right_objects for each in asking]),
+        destinations=len(placed),
+        destination_accuracy=_mean(
+            [each.right_objects and bool(each.right_place) for each in placed]
+        ),
     )
 
 
 def compare(first: Sequence[Outcome], second: Sequence[Outcome], *, seed: int = 0) -> Comparison:
     """A paired test, in which each speaker's (or else each scene's) answers swap sides together."""
+    first, second = ranked(first), ranked(second)
     if not first or [each.index for each in first] != [each.index for each in second]:
         raise ValueError("a paired test needs answers to the same utterances")
     a, b = (np.array([each.correct for each in side], int) for side in (first, second))
@@ -106,6 +133,7 @@ def compare(first: Sequence[Outcome], second: Sequence[Outcome], *, seed: int = 
 
 def calibration(outcomes: Sequence[Outcome], bins: int = 10) -> list[CalibrationBin]:
     """Accuracy against the chosen object's probability, in equal bins, empty ones left out."""
+    outcomes = ranked(outcomes)
     probability = np.array([each.probability for each in outcomes])
     right = np.array([each.correct for each in outcomes])
     place = np.minimum((probability * bins).astype(int), bins - 1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from grounding._example import Example
 from grounding.evaluation._corpus import Corpus, Training
 from grounding.evaluation._evaluation import Evaluation
-from grounding.evaluation._outcomes import Outcome, Progress, Statement, is_scored
+from grounding.evaluation._outcomes import Outcome, Progress, Statement, is_scored, meaning_of
 
 if TYPE_CHECKING:
     from grounding.live import Replayed
@@ -62,6 +62,8 @@ def _outcome(index: int, example: Example, turn: Replayed) -> Outcome:
     answer = turn.answered or turn.resolution.to_dict()
     best = answer["ranking"][0] if answer["ranking"] else {}
     ids = [thing.id for thing in example.scene.objects]
+    referents = answer["referents"] or [each.get("id") for each in answer["ranking"][:1]]
+    place = answer["destination"] or {}
     return Outcome(
         index=index,
         example=example,
@@ -70,4 +72,5 @@ def _outcome(index: int, example: Example, turn: Replayed) -> Outcome:
         status=str(answer["status"]),
         unknown=tuple(turn.resolution.unknown),
         reading=turn.resolution.reading,
+        **meaning_of(example.scene, referents, place.get("point"), place.get("object")),
     )
