@@ -60,6 +60,12 @@ class Situation:
         """Of a region, taken within the members ("the left red one") instead of the frame."""
         return expit(self._at(region, reframed(self.points(region.domain, aspect), members)))
 
+    def region_log_odds(self, region: Field, shares: np.ndarray) -> np.ndarray:
+        """At points that are given from the table's centre, as shares of its width and height."""
+        centre, size = self.view.table
+        points = region.domain.locate(self.view, centre + shares * size)
+        return self._at(region, points.astype(np.float32))
+
     def is_central(self, region: Field) -> bool:
         def compute() -> bool:
             centre, *corners = self._at(region, _CENTRE_AND_CORNERS)

@@ -4,6 +4,8 @@ from grounding.parsing._descriptions import Description, Setting, read_descripti
 from grounding.parsing._grammar import COMMA, STOP, Grammar
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
 from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
+from grounding.parsing._placements import Placement, read_placements
+from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_request
 from grounding.parsing._terms import MOST_WORDS, Term, read_terms
 from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, Context, Vocabulary
@@ -14,11 +16,15 @@ __all__ = [
     "DEFAULT_READING_WEIGHTS",
     "MOST_WORDS",
     "STOP",
+    "Anchor",
     "Context",
     "Description",
+    "Distance",
     "Grammar",
     "Link",
     "Phrase",
+    "Place",
+    "Placement",
     "Reading",
     "Request",
     "Setting",
@@ -27,6 +33,7 @@ __all__ = [
     "Vocabulary",
     "is_reading_feature",
     "read_description",
+    "read_placements",
     "read_request",
     "read_terms",
     "spell_out",

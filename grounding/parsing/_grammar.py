@@ -56,6 +56,21 @@ class Wording(_Table):
         return self
 
 
+PlaceClass = Literal[
+    "on", "in", "to", "of", "near", "far", "left", "right", "up", "down", "middle", "corner",
+    "edge", "side", "surface", "thing", "particle", "step", "bit", "boundary",
+]  # fmt: skip
+
+
+class Places(_Table):
+    """The words that say where something is to go. Elsewhere they keep their other meanings."""
+
+    landmark_first: bool = False  # as in "the ball's left", where English has "left of the ball"
+    words: dict[PlaceClass, tuple[str, ...]] = {}
+    amounts: dict[str, float] = {}  # besides the numbers
+    millimetres: dict[str, float] = {}  # in each unit of length
+
+
 class Grammar(_Table):
     """Closed-class words by class. The default knows none, and only splits text into words."""
 
@@ -65,6 +80,7 @@ class Grammar(_Table):
     ordinals: dict[str, int] = {}
     rewrites: dict[str, str] = {}
     inflection: Inflection = Inflection()
+    places: Places = Places()
     say: Wording = Wording()
 
     @staticmethod

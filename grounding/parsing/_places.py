@@ -1,0 +1,203 @@
+"""A place that something is to go to, and reading one from the words that name it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from grounding.meaning import Field
+from grounding.parsing._descriptions import Description, Setting, read_description
+from grounding.parsing._place_words import PREPOSITIONS, REGIONS, Token, terms_of
+from grounding.parsing._terms import Term
+from grounding.parsing._vocabulary import Vocabulary
+
+Kind = Literal["on", "in", "to", "near", "far", "direction", "between", "region", "shift", "other"]
+
+_BIT = 0.75  # object lengths in "a bit"
+_NAMES_PLACE = (*PREPOSITIONS, *REGIONS, "direction")
+
+
+class Distance(NamedTuple):
+    """How far, along a heading; in object lengths unless it is in millimetres."""
+
+    amount: float
+    is_metric: bool = False
+    is_rough: bool = False
+    heading: tuple[int, int] = (0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    """One thing that is said of a place: "left of [the ball]", "in the corner", "5 cm up".
+
+    A "region" is measured from the table, a "shift" from the object that moves, and every other
+    kind from its landmarks.
+    """
+
+    kind: Kind
+    landmarks: tuple[Description, ...] = ()
+    heading: tuple[int, int] = (0, 0)  # (right, down)
+    distances: tuple[Distance, ...] = ()
+    part: str = ""  # of a region: "middle", "corner" or "edge"
+    field: Field | None = None  # a learned meaning that is neither a heading nor a distance
+    contexts: tuple[str, ...] = ()  # the words around it, under which weights are learned
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    terms: Sequence[Term]
+    anchors: tuple[Anchor, ...]  # all of which hold
+    certainty: float = 1.0  # that these words name the place, once a scene has been consulted
+
+    @property
+    def text(self) -> str:
+        return " ".join(t.text for t in self.terms if not t.classes & {"stop", "comma"})
+
+    @property
+    def landmarks(self) -> list[Description]:
+        return [each for anchor in self.anchors for each in anchor.landmarks]
+
+
+class PlaceReader:
+    """Reads tokens that are in the order head, landmark: "to the left of", "the ball".
+
+    Where the language puts the landmark first, they are given back to front.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, setting: Setting) -> None:
+        self.vocabulary, self.setting = vocabulary, setting
+        self.order = -1 if vocabulary.grammar.places.landmark_first else 1
+        self._described: dict[tuple[Term, ...], Description] = {}
+
+    def description(self, tokens: Sequence[Token]) -> Description:
+        terms = tuple(terms_of(tokens[:: self.order]))
+        if terms not in self._described:
+            self._described[terms] = read_description(self.vocabulary, terms, self.setting)
+        return self._described[terms]
+
+    def anchor(self, head: Sequence[Token], landmark: Sequence[Token]) -> Anchor | None:
+        """None if the head names no place."""
+        roles = {role for token in head for role in token.roles}
+        distances, heading = self._bearings(head)
+        field = next((token.field for token in head if token.field), None)
+        if not landmark:
+            part = min(roles & {"corner", "edge", "middle"}, default="")
+            if distances and any(heading):
+                return Anchor("shift", (), heading, distances)
+            is_region = part or field or roles & {"on", "in", "to", "side", "surface", "most"}
+            if any(heading) and not (is_region and "more" not in roles):
+                return Anchor("shift", (), heading)
+            if any(heading) or part or "region" in roles or "surface" in roles:
+                return Anchor("region", (), heading, part=part, field=field)
+            return None
+        if "between" in roles or ("middle" in roles and any(t.has("and") for t in landmark)):
+            ends = [at for at, token in enumerate(landmark) if token.has("and")]
+            both = [landmark[: ends[0]], landmark[ends[0] + 1 :]] if ends else [landmark]
+            return Anchor("between", tuple(map(self.description, both[:: self.order])))
+        landmarks = (self.description(landmark),)
+        if any(heading):
+            return Anchor("direction", landmarks, heading, distances)
+        if distances and roles & {"far", "of"}:
+            return Anchor("near", landmarks, distances=distances)
+        if "far" in roles:
+            return Anchor("far", landmarks)
+        if roles & {"near", "side", "edge", "corner"}:
+            return Anchor("near", landmarks, field=field)
+        if roles & {"on", "middle"}:
+            return Anchor("on", landmarks)
+        if roles & {"in", "to"}:
+            return Anchor("in" if "in" in roles else "to", landmarks)
+        return None
+
+    def _bearings(self, head: Sequence[Token]) -> tuple[tuple[Distance, ...], tuple[int, int]]:
+        """The distances, and the heading of all the directions together."""
+        distances: list[Distance] = []
+        total = (0, 0)
+        is_mirrored = self.setting.opposite and any(token.has("your") for token in head)
+        for leg in _legs(head[:: self.order]):
+            x, y = (_sign(sum(t.heading[i] for t in leg if t.has("direction"))) for i in (0, 1))
+            x, y = (-x, -y) if is_mirrored else (x, y)
+            if person := next((t for t in leg if t.has("me", "you")), None):
+                seat = -1 if person.has("you") and self.setting.opposite else 1
+                is_away = any(token.has("far") for token in leg)
+                x, y = x * seat, 0 if x else -seat if is_away else seat
+            total = (_sign(total[0] + x), _sign(total[1] + y))
+            if amounts := [token.value for token in leg if token.has("amount")]:
+                unit = max((token.millimetres for token in leg if token.has("unit")), default=0)
+                distances.append(Distance(sum(amounts) * (unit or 1), bool(unit), False, (x, y)))
+            elif any(token.has("bit") for token in leg):
+                distances.append(Distance(_BIT, False, True, (x, y)))
+        return tuple(distances), total
+
+    def place(self, tokens: Sequence[Token]) -> Place | None:
+        """None unless the tokens start with the head of a place."""
+        anchors: list[Anchor] = []
+        for head, landmark in conjuncts(tokens):
+            if anchor := self.anchor(head, landmark):
+                anchors.append(anchor)
+            elif landmark or not anchors:
+                return None
+        return Place(terms_of(tokens[:: self.order]), tuple(anchors)) if anchors else None
+
+
+def conjuncts(tokens: Sequence[Token]) -> list[tuple[Sequence[Token], Sequence[Token]]]:
+    """The head and the landmark of each part of "below the ball and left of the cube"."""
+    head, rest = cut_head(tokens)
+    for at, token in enumerate(rest):
+        if at and token.has("and", "comma"):
+            following, landmark = cut_head(rest[at + 1 :])
+            if landmark and any(each.has(*_NAMES_PLACE) for each in following):
+                return [(head, rest[:at]), *conjuncts(rest[at + 1 :])]
+    # "Left of the ball by 5 cm" has its distance last.
+    for at, token in enumerate(rest):
+        if at and token.has("amount") and all(each.roles for each in rest[at:]):
+            return [((*head, *rest[at:]), rest[: at - rest[at - 1].has("near")])]
+    return [(head, rest)]
+
+
+def cut_head(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+    """The words for a place, and the description of a landmark that follows them."""
+    end = next((at for at, token in enumerate(tokens) if not token.roles), len(tokens))
+    if not any(map(_describes, tokens[end:])) and (
+        end == len(tokens) or not tokens[end - 1].has("article")
+    ):
+        return tokens[:end], ()  # "to the left, please"
+    # In "on the top left block", the region words belong to the landmark.
+    start = end
+    while start and _may_describe(tokens[start - 1]):
+        start -= 1
+    if start and tokens[start - 1].has("article", "my", "your"):
+        start -= 1
+    elif not any(token.has(*_NAMES_PLACE) for token in tokens[:start]):
+        start = end
+    else:
+        start = next((at for at in range(start, end) if tokens[at].terms[0].is_region), end)
+    return tokens[:start], tokens[start:]
+
+
+def _describes(token: Token) -> bool:
+    """Whether it could be about an object. An unknown word could."""
+    term = token.terms[0]
+    refers = {"pronoun", "pointer", "placeholder", "other", "number", "ordinal", "article"}
+    may_name = token.is_noun or term.is_grounded or not term.known
+    return not token.roles and bool(may_name or term.classes & refers)
+
+
+def _may_describe(token: Token) -> bool:
+    term = token.terms[0]
+    is_single = len(token.terms) == len(term.keys) == 1
+    return is_single and (term.is_region or token.has("far", "most", "side", "middle", "corner"))
+
+
+def _legs(head: Sequence[Token]) -> list[list[Token]]:
+    """The parts of "two up and one left", each with its own distance."""
+    legs: list[list[Token]] = [[]]
+    for token in head:
+        has_both = all(any(t.has(role) for t in legs[-1]) for role in ("direction", "amount"))
+        if has_both and token.has("and", "comma", "amount") and not legs[-1][-1].has("amount"):
+            legs.append([])
+        legs[-1].append(token)
+    return legs
+
+
+def _sign(value: int) -> int:
+    return (value > 0) - (value < 0)
