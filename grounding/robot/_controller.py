@@ -85,6 +85,9 @@ class Controller(ABC):
         """Clear an alarm, and take the place where the tool stands as the origin."""
         self.recover()
 
+    def tool_was_carried(self) -> None:  # noqa: B027
+        """The user has put the tool at its origin by hand. Any thread may call this."""
+
     def carry_out(self, lines: Sequence[str]) -> None:
         """Perform an action's lines, and return only if the tool is where they send it."""
         self.perform(lines)

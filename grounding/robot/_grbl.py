@@ -33,7 +33,7 @@ class Grbl(Controller):
         self._must_reread = True
         self._machine: Point | None = None  # where the tool last stood, in machine coordinates
         self._ignores_hold = False  # as while homing, or in an alarm
-        self._awaits_banner = self._moved_on_reset = False
+        self._awaits_banner = self._moved_on_reset = self._was_carried = False
 
     @property
     def why_lost(self) -> str | None:
@@ -68,6 +68,7 @@ class Grbl(Controller):
 
     def disconnected(self) -> None:
         super().disconnected()
+        self._note_carrying()
         self._position.interrupted("the board was cut off")
 
     def report(self) -> Reply:
@@ -130,6 +131,19 @@ class Grbl(Controller):
         self._unlock()
         machine, held = self._standstill()
         self._position.restore(machine, machine, held.stored_offset)
+
+    def tool_was_carried(self) -> None:
+        self._was_carried = True
+
+    def _note_carrying(self) -> None:
+        """The old count is wrong from now on, even if the confirmation never gets through."""
+        if self._was_carried:
+            self._was_carried = False
+            self._position.lose("the confirmation of the origin did not reach the controller")
+
+    def _next(self, probing: bool) -> Reply | None:
+        self._note_carrying()
+        return super()._next(probing)
 
     def _parse(self, line: str) -> Reply:
         reply = parse(line)

@@ -131,7 +131,9 @@ class Robot:
 
     def confirm_origin(self) -> None:
         """Vouch that the tool stands at its origin. This also clears an alarm, and disarms."""
-        self._ask_for("confirm_origin", "The origin cannot be confirmed.")
+        with self._lock:
+            self._ask_for("confirm_origin", "The origin cannot be confirmed.")
+            self._controller.tool_was_carried()
 
     def calibration_warning(self, setup: Setup | None) -> str | None:
         """What to tell someone who arms the robot under a set-up that allows no move."""

@@ -183,3 +183,15 @@ def test_a_usb_board_is_remembered_under_a_new_port_name(monkeypatch, tmp_path):
     Memory(board.device).write(Record(tool=(200, 150, 0)))
     board.device = "/dev/ttyUSB1"
     assert Memory(board.device).read().tool == (200, 150, 0)
+
+
+def test_a_confirmation_that_does_not_get_through_leaves_the_position_lost(bench):
+    robot = bench.start_session()
+    assert bench.go_to(50, 30) == "done"
+    bench.machine.deaf = True
+    bench.machine.carry_to((0, 0, 0))
+    robot.confirm_origin()
+    bench.wait(8)
+    bench.machine.deaf = False
+    bench.wait(4)
+    assert "did not reach the controller" in robot.to_dict()["position_note"]
