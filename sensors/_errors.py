@@ -3,3 +3,7 @@
 
 class InputError(ValueError):
     """An image, set-up or device cannot be used. The message names it and the cause."""
+
+
+class PerceiverError(InputError):
+    """The perceiver cannot work on any picture: an extra or a model is missing."""

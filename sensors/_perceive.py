@@ -14,6 +14,7 @@ from sensors._joining import Round, rounds
 from sensors._light import in_white_light
 from sensors._measure import measure
 from sensors._outline import cut_out
+from sensors._own_function import own_objects
 from sensors._patches import Patches, cut_into_patches, reduced
 from sensors._regions import regions_of
 from sensors._scene import Rectangle, Scene, SceneObject
@@ -46,7 +47,18 @@ def perceive(
     `workspace` is x, y, width, height, and overrides the set-up's. Coordinates are always those of
     the whole picture. Ids count from "0", left to right; `Tracker` gives ids that last.
     """
-    return perceive_in_stages(rgb, setup, workspace).scene
+    if setup is None or setup.perceiver in (None, "regions"):
+        return perceive_in_stages(rgb, setup, workspace).scene
+    rgb = checked_rgb(rgb)
+    size = rgb.shape[1], rgb.shape[0]
+    area = _checked_workspace(setup, workspace, size)
+    if callable(setup.perceiver):
+        objects = own_objects(setup.perceiver, rgb, area)
+    else:
+        from sensors.things import find_things  # which builds on this module
+
+        objects = find_things(rgb, setup, area)
+    return Scene(tuple(each for each in objects if not _centred_in(each, setup.ignore)), size, area)
 
 
 def perceive_in_stages(

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from sensors._image import checked_rgb, decode_image
 from sensors._scene import Rectangle, Scene
 
 FORMAT = 1
+PERCEIVERS = ("regions", "things")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,6 +36,9 @@ class Setup:
     empty_table: np.ndarray | None = field(default=None, repr=False)  # a whole RGB frame
     table_transform: np.ndarray | None = None  # 3×3 homography, pixels to millimetres
     table_error_mm: float | None = None
+    # What finds the objects: "regions" (the default), "things", or a function from an RGB picture
+    # to a scene. A function is not saved, since a file never names code to run.
+    perceiver: str | Callable[[np.ndarray], Scene] | None = None
 
     def __post_init__(self) -> None:
         def keep(name: str, value: object) -> None:
@@ -72,6 +76,8 @@ class Setup:
         if self.table_error_mm is not None:
             error = _numbers(self.table_error_mm, (), "table_error_mm", "a number")
             keep("table_error_mm", float(error))
+        if not callable(self.perceiver) and self.perceiver not in (None, *PERCEIVERS):
+            raise InputError(f"perceiver {self.perceiver!r}: expected {' or '.join(PERCEIVERS)}")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Setup":
@@ -114,6 +120,7 @@ class Setup:
             "white": self.white and list(self.white),
             "table_transform": None if transform is None else transform.tolist(),
             "table_error_mm": self.table_error_mm,
+            **({"perceiver": self.perceiver} if isinstance(self.perceiver, str) else {}),
         }
 
     @cached_property
@@ -125,7 +132,14 @@ class Setup:
         return digest.hexdigest()[:16]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Setup) and self.fingerprint == other.fingerprint
+        if not isinstance(other, Setup):
+            return False
+        return (self.fingerprint, self.perceiver) == (other.fingerprint, other.perceiver)
+
+    @property
+    def is_perceiver_alone(self) -> bool:
+        """Whether it chooses a perceiver and no more, and so adds to a stored set-up."""
+        return self.perceiver is not None and self == Setup(perceiver=self.perceiver)
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)

@@ -8,6 +8,7 @@ import numpy as np
 from sensors._choosing import pick
 from sensors._cues import rows
 from sensors._draw import caption, draw, trace
+from sensors._errors import InputError
 from sensors._perceive import LEAST_SCORE, Perception, perceive_in_stages
 from sensors._regions import totals
 from sensors._setup import Setup
@@ -26,6 +27,8 @@ def draw_stages(
     The panels show the patches, what stands out from the table, the regions half-way through
     joining and at its end, each likely region's score, and the objects.
     """
+    if setup is not None and setup.perceiver not in (None, "regions"):
+        raise InputError("only the regions perceiver has stages to draw; draw the scene instead")
     seen = perceive_in_stages(rgb, setup, workspace)
     height, width = seen.picture.shape[:2]
     zoom = _PANEL_SIDE / max(height, width)

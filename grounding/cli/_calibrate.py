@@ -50,6 +50,9 @@ def calibrate(
     print_markers: Annotated[
         Path | None, Option(metavar="FILE", help="Write a sheet of markers, as PDF or PNG.")
     ] = None,
+    perceiver: Annotated[
+        str | None, Option(metavar="NAME", help="What finds the objects: regions or things.")
+    ] = None,
     fresh: Annotated[bool, Option("--fresh", help="Keep nothing of what the file holds.")] = False,
     draw: Annotated[
         Path | None, Option(metavar="FILE", help="Write the picture as the set-up sees it.")
@@ -95,6 +98,8 @@ def calibrate(
         )
     if workspace is not None:
         parts["workspace"] = parse_rectangle(workspace)
+    if perceiver is not None:
+        parts["perceiver"] = perceiver
     if ignore:
         regions = (parse_rectangle(each, "--ignore") or () for each in ignore)
         parts["ignore"] = [checked_rectangle(each, "--ignore", parts["size"]) for each in regions]
@@ -129,6 +134,7 @@ def _summary(setup: "Setup") -> list[str]:
         "empty table": "none" if setup.empty_table is None else "kept",
         "white": listed(setup.white) or "estimated from each picture",
         "millimetres": "not calibrated" if setup.table_transform is None else "calibrated",
+        "perceiver": setup.perceiver or "regions",
     }
     return [f"  {name:<12} {value}" for name, value in parts.items()]
 

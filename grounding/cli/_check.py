@@ -5,13 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from grounding.cli._options import Jobs, Json, Scheduler, SetupFile, load_setup
+from grounding.cli._options import Jobs, Json, PerceiverName, Scheduler, SetupFile, load_setup
 from grounding.cli._output import print_json, progress, say, warn
 
 
 def check(
     recording: Annotated[Path, Argument(help="The recording's folder.")],
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     json: Json = False,
@@ -26,7 +27,7 @@ def check(
     from grounding.recording import check_recording
 
     with workers(jobs, scheduler) as jobs, progress("Checking") as advance:
-        problems = check_recording(recording, load_setup(setup), jobs, advance)
+        problems = check_recording(recording, load_setup(setup, perceiver), jobs, advance)
     for problem in problems:
         severity = "error" if problem.error else "warning"
         if json:

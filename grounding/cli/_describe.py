@@ -5,7 +5,15 @@ from typing import Annotated
 
 from typer import Argument
 
-from grounding.cli._options import Json, LexiconFile, SetupFile, Workspace, load_lexicon
+from grounding.cli._options import (
+    Json,
+    LexiconFile,
+    PerceiverName,
+    SetupFile,
+    Workspace,
+    load_lexicon,
+    load_setup,
+)
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import perceive_file
 
@@ -15,6 +23,7 @@ def describe(
     lexicon: LexiconFile = None,
     workspace: Workspace = None,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     as_json: Json = False,
 ) -> None:
     """Give each object a short description that singles it out.
@@ -22,7 +31,7 @@ def describe(
     Example: grounding describe table.jpg
     """
     words = load_lexicon(lexicon)
-    _, scene = perceive_file(image, setup, workspace)
+    _, scene = perceive_file(image, load_setup(setup, perceiver), workspace)
     said = words.describe(scene)
     objects = [
         {"id": each.id, "centroid": each.to_dict()["centroid"], "description": said[each.id]}
@@ -32,7 +41,8 @@ def describe(
         print_json({"image": str(image), "objects": objects})
     elif objects:
         rows = (
-            [o["id"], "{:.0f},{:.0f}".format(*o["centroid"]), o["description"]] for o in objects
+            [o["id"], ",".join(f"{x:.0f}" for x in o["centroid"] or ()), o["description"]]
+            for o in objects
         )
         print_table(["id", "centroid", "description"], rows)
     else:

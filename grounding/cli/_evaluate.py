@@ -17,10 +17,12 @@ from grounding.cli._options import (
     Json,
     LexiconFile,
     NoTargets,
+    PerceiverName,
     Scheduler,
     Seed,
     SetupFile,
     load_lexicon,
+    load_setup,
 )
 from grounding.cli._output import print_json, print_table, progress, say, warn
 from grounding.cli._replay import load_examples
@@ -79,6 +81,7 @@ def evaluate(
     from_scratch: FromScratch = False,
     seed: Seed = 0,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
     jobs: Jobs = 1,
@@ -109,7 +112,9 @@ def evaluate(
         raise InputError(f"{charts}: is a file; name a folder for the charts")
     marked = evaluation.read_marks(marks, seed) if marks else None
     live = is_live(opened)
-    anew = fixed or lexicon or folds is not None or setup or transcribe or whisper_model
+    anew = (
+        fixed or lexicon or folds is not None or any((setup, perceiver, transcribe, whisper_model))
+    )
     as_answered = live and not anew
     words = load_lexicon(lexicon) if folds is None and not as_answered else None
     second = load_lexicon(compare) if compare else None
@@ -118,7 +123,9 @@ def evaluate(
     )
 
     with workers(jobs, scheduler) as jobs:
-        examples = load_examples(opened, setup, transcribe, whisper_model, jobs, words)
+        examples = load_examples(
+            opened, load_setup(setup, perceiver), transcribe, whisper_model, jobs, words
+        )
         corpus = evaluation.Corpus.of(opened, examples).audible_to(second)
         if not statements:
             corpus = evaluation.with_statements_marked(corpus, opened)
@@ -137,6 +144,7 @@ def evaluate(
             **({"as_answered": as_answered, "statements": statements} if live else {}),
             "compare": _identity(compare),
             "setup": _identity(setup),
+            **({"perceiver": perceiver} if perceiver else {}),
             "transcribe": whisper_model or transcribe,
         }
         if compare and second:

@@ -6,7 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from grounding._errors import InputError
-from grounding.cli._options import Json, SetupFile, Workspace, load_setup, parse_rectangle
+from grounding.cli._options import (
+    Json,
+    PerceiverName,
+    SetupFile,
+    Workspace,
+    load_setup,
+    parse_rectangle,
+)
 from grounding.cli._output import print_json, progress, say, warn
 
 
@@ -24,6 +31,7 @@ def import_(
     title: Annotated[str | None, Option(help="Default: the source's name.")] = None,
     workspace: Workspace = None,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     boxes: Annotated[
         Path | None, Option(help="Your detector's boxes: COCO JSON, or a folder of YOLO files.")
     ] = None,
@@ -70,7 +78,7 @@ def import_(
         language=language,
         listener="opposite" if listener == "opposite" else "beside",
         workspace=parse_rectangle(workspace),
-        setup=load_setup(setup),
+        setup=load_setup(setup, perceiver),
     )
     with progress("Importing") as advance:
         recording = import_recording(source, output, options, warn, advance)

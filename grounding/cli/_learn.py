@@ -12,6 +12,7 @@ from grounding.cli._options import (
     Jobs,
     Json,
     NoTargets,
+    PerceiverName,
     Scheduler,
     Seed,
     SetupFile,
@@ -33,6 +34,7 @@ def learn(
     from_scratch: FromScratch = False,
     seed: Seed = 0,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
     jobs: Jobs = 1,
@@ -48,7 +50,7 @@ def learn(
     from grounding.recording import Recording
     from grounding.speech import with_text
 
-    opened, fixed = [Recording.open(path) for path in recordings], load_setup(setup)
+    opened, fixed = [Recording.open(path) for path in recordings], load_setup(setup, perceiver)
     protect_inputs([output], [*recordings, setup, model_folder(whisper_model)])
     with workers(jobs, scheduler) as jobs:
         learner = learner_for(

@@ -1,7 +1,12 @@
 """Options that several commands share, and what they load."""
 
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -16,6 +21,15 @@ LexiconFile = Annotated[
     Path | None, Option("--lexicon", help="A learned lexicon. Default: the built-in English one.")
 ]
 SetupFile = Annotated[Path | None, Option("--setup", help="A file from `grounding calibrate`.")]
+PerceiverName = Annotated[
+    str | None,
+    Option(
+        "--perceiver",
+        metavar="NAME",
+        help="What finds the objects: regions (the default, for blocks), things (everyday "
+        "objects), or your own module:function.",
+    ),
+]
 Workspace = Annotated[
     str | None, Option("--workspace", metavar="X,Y,W,H", help="Look only inside this rectangle.")
 ]
@@ -41,10 +55,28 @@ def load_lexicon(path: Path | None) -> "Lexicon":
     return Lexicon.builtin() if path is None else Lexicon.load(path)
 
 
-def load_setup(path: Path | None) -> "Setup | None":
+def load_setup(path: Path | None, perceiver: str | None = None) -> "Setup | None":
     from sensors import Setup
 
-    return None if path is None else Setup.load(path)
+    setup = None if path is None else Setup.load(path)
+    if perceiver is None:
+        return setup
+    chosen = _own_function(perceiver) if ":" in perceiver else perceiver
+    return replace(setup or Setup(), perceiver=chosen)
+
+
+def _own_function(name: str) -> Callable[..., Any]:
+    """The function that `module:function` names. The current folder is searched as well."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        with redirect_stdout(sys.stderr):  # standard output may be JSON alone
+            function = resolve_name(name)
+    except Exception as error:  # importing runs the user's code, which may raise anything
+        raise InputError(f"--perceiver {name}: {type(error).__name__}: {error}") from error
+    if not callable(function):
+        raise InputError(f"--perceiver {name}: expected module:function, but this is no function")
+    return function
 
 
 def parse_rectangle(

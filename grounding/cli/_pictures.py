@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.cli._guard import protect_inputs
-from grounding.cli._options import load_setup, parse_rectangle
+from grounding.cli._options import parse_rectangle
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from sensors import Scene
+    from sensors import Scene, Setup
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
 
 
 def perceive_file(
-    image: Path, setup: Path | None, workspace: str | None
+    image: Path, setup: "Setup | None", workspace: str | None
 ) -> tuple["np.ndarray", "Scene"]:
     import sensors
 
-    fixed, area = load_setup(setup), parse_rectangle(workspace)
+    area = parse_rectangle(workspace)
     rgb = sensors.read_image(image)
     try:
-        return rgb, sensors.perceive(rgb, fixed, workspace=area)
+        return rgb, sensors.perceive(rgb, setup, workspace=area)
     except sensors.InputError as error:
         raise InputError(f"{image}: {error}") from error
 

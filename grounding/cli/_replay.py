@@ -10,6 +10,7 @@ from grounding.cli._options import (
     Jobs,
     Json,
     LexiconFile,
+    PerceiverName,
     Scheduler,
     SetupFile,
     load_lexicon,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from grounding.evaluation import Answer
     from grounding.lexicon import Lexicon
     from grounding.recording import Recording
+    from sensors import Setup
 
 
 def replay(
@@ -37,6 +39,7 @@ def replay(
         bool, Option("--explain", help="Add each reading and, with --json, each word's scores.")
     ] = False,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     transcribe: Transcribe = False,
     whisper_model: WhisperModel = None,
     jobs: Jobs = 1,
@@ -59,12 +62,14 @@ def replay(
     if fixed or not is_live(opened):
         words = load_lexicon(lexicon)
         with workers(jobs, scheduler) as jobs:
-            examples = load_examples(opened, setup, transcribe, whisper_model, jobs, words)
+            examples = load_examples(
+                opened, load_setup(setup, perceiver), transcribe, whisper_model, jobs, words
+            )
         answers = evaluation.replay(words, examples)
-    elif setup or transcribe or whisper_model:
+    elif setup or perceiver or transcribe or whisper_model:
         raise InputError(
             f"{recording}: a live session is replayed as it was seen and heard; "
-            "add --fixed to use --setup or --transcribe"
+            "add --fixed to use --setup, --perceiver or --transcribe"
         )
     else:
         answers = evaluation.replay_session(opened, load_lexicon(lexicon) if lexicon else None)
@@ -78,7 +83,7 @@ def replay(
 
 def load_examples(
     recording: "Recording",
-    setup: Path | None,
+    setup: "Setup | None",
     transcribe: bool,
     model: str | None,
     jobs: int,
@@ -89,7 +94,7 @@ def load_examples(
 
     transcriber = load_transcriber(transcribe, model, recording.language)
     with progress("Perceiving") as advance:
-        examples = recording.examples(load_setup(setup), jobs, advance)
+        examples = recording.examples(setup, jobs, advance)
     if transcriber is None:
         return examples
     with progress("Transcribing") as advance:

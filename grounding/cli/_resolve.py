@@ -7,7 +7,15 @@ from typer import Argument, Option
 
 from grounding._errors import InputError
 from grounding.cli._calculation import print_calculation
-from grounding.cli._options import Json, LexiconFile, SetupFile, Workspace, load_lexicon
+from grounding.cli._options import (
+    Json,
+    LexiconFile,
+    PerceiverName,
+    SetupFile,
+    Workspace,
+    load_lexicon,
+    load_setup,
+)
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import check_outputs, perceive_file, save_picture
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber, model_folder
@@ -26,6 +34,7 @@ def resolve(
     lexicon: LexiconFile = None,
     workspace: Workspace = None,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     explain: Annotated[
         bool, Option("--explain", help="Show each word's fit, and every number of the score.")
     ] = False,
@@ -52,7 +61,7 @@ def resolve(
         [draw] if draw else [], [image, lexicon, setup, audio, model_folder(whisper_model)]
     )
     words = load_lexicon(lexicon)
-    rgb, scene = perceive_file(image, setup, workspace)
+    rgb, scene = perceive_file(image, load_setup(setup, perceiver), workspace)
     if audio is not None:
         from grounding.speech import hear
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from grounding.cli._options import Json, SetupFile, Workspace, load_setup
+from grounding.cli._options import Json, PerceiverName, SetupFile, Workspace, load_setup
 from grounding.cli._output import print_json, print_table, say
 from grounding.cli._pictures import check_outputs, perceive_file, save_picture
 
@@ -14,6 +14,7 @@ def sense(
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Photos of a table.")],
     workspace: Workspace = None,
     setup: SetupFile = None,
+    perceiver: PerceiverName = None,
     draw: Annotated[
         Path | None, Option(metavar="FILE", help="Write the picture with its objects outlined.")
     ] = None,
@@ -34,9 +35,9 @@ def sense(
 
     drawings, stages = (_numbered(path, len(images)) for path in (draw, debug))
     check_outputs([*drawings, *stages], [*images, setup])
-    fixed = load_setup(setup)
+    fixed = load_setup(setup, perceiver)
     for index, image in enumerate(images):
-        rgb, scene = perceive_file(image, setup, workspace)
+        rgb, scene = perceive_file(image, fixed, workspace)
         if drawings:
             save_picture(drawings[index], sensors.draw(rgb, scene, setup=fixed))
         if stages:
@@ -45,7 +46,7 @@ def sense(
         if as_json:
             print_json(result)
         else:
-            _print_objects(result)
+            _print_objects(result, has_stages=fixed is None or fixed.perceiver in (None, "regions"))
 
 
 def _numbered(path: Path | None, count: int) -> list[Path]:
@@ -54,15 +55,25 @@ def _numbered(path: Path | None, count: int) -> list[Path]:
     return [path] if count == 1 else [path.with_stem(f"{path.stem}-{i + 1}") for i in range(count)]
 
 
-def _print_objects(result: dict[str, Any]) -> None:
+def _print_objects(result: dict[str, Any], *, has_stages: bool) -> None:
     objects = result["objects"]
     width, height = result["size"]
     title = f"{result['image']} ({width}×{height})"
     if not objects:
-        say(f"{title}: no objects. To see why, add --debug stages.png")
+        say(f"{title}: no objects{'. To see why, add --debug stages.png' * has_stages}")
         return
-    columns = ("id", "color", "centroid", "box", "area", "rgb", *["mm"] * ("mm" in objects[0]))
-    rows = ([_cell(each[column]) for column in columns] for each in objects)
+    named = [key for key in ("label", "name") if any(key in each for each in objects)]
+    columns = (
+        "id",
+        *named,
+        "color",
+        "centroid",
+        "box",
+        "area",
+        "rgb",
+        *["mm"] * ("mm" in objects[0]),
+    )
+    rows = ([_cell(each.get(column) or "") for column in columns] for each in objects)
     print_table(columns, rows, f"{title}: {len(objects)} object{'s' * (len(objects) != 1)}")
 
 

@@ -13,11 +13,14 @@ from sensors import Setup
 def starting_setup(
     setup: Setup | None, workspace: tuple[int, int, int, int] | None, recording: Recording | None
 ) -> Setup | None:
-    if setup is None and recording is not None:
+    perceiver = setup and setup.perceiver
+    if (setup is None or setup.is_perceiver_alone) and recording is not None:
         if last := _newest_name(recording):
             setup = Setup.load(recording.file(last))
         if recording.workspace and not (setup and setup.workspace):
             setup = replace(setup or Setup(), workspace=recording.workspace)
+    if setup is not None and perceiver is not None:
+        setup = replace(setup, perceiver=perceiver)
     if workspace is not None:
         setup = replace(setup or Setup(), workspace=workspace)
     return setup

@@ -1,7 +1,7 @@
 """From stored scenes to perceived ones, a few frames in memory at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from grounding.recording._lines import Report, build, decode, encode
 from grounding.recording._objects import given_scene, scene_fields, with_readings
 from grounding.recording._records import SceneRecord
 from sensors import Scene, Setup
+from sensors._errors import PerceiverError
 from sensors._image import decode_image
 
 Rectangle = tuple[int, int, int, int]
@@ -97,8 +98,14 @@ def _settings_finder(
     stored = lru_cache(maxsize=4)(lambda name: Setup.load(contents.file(name)))
 
     def settings(record: SceneRecord) -> tuple[Setup | None, Rectangle | None]:
-        if given is not None:
+        if given is None:
+            return as_recorded(record)
+        if not given.is_perceiver_alone:
             return given, given.workspace or record.workspace or header.workspace
+        own, workspace = as_recorded(record)
+        return given if own is None else replace(own, perceiver=given.perceiver), workspace
+
+    def as_recorded(record: SceneRecord) -> tuple[Setup | None, Rectangle | None]:
         if record.setup is not None:
             own = stored(record.setup)
             return own, record.workspace or own.workspace or header.workspace
@@ -113,6 +120,8 @@ def _perceive(
     """The frame's scene as a line of JSON, or what is wrong with the frame."""
     try:
         scene = sensors.perceive(decode_image(frame, name), setup, workspace=workspace)
+    except PerceiverError:
+        raise  # no fault of this frame
     except sensors.InputError as error:
         return str(error)
     return encode({"id": "cached", **scene_fields(scene)})

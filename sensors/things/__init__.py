@@ -1,0 +1,10 @@
+"""The `things` perceiver: everyday objects, by two pretrained models. It needs the `vision` extra.
+
+Importing this package loads neither torch nor a model.
+"""
+
+from sensors.things._finding import find_things, version
+from sensors.things._naming import can_name, log_odds, names
+from sensors.things._nouns import nouns
+
+__all__ = ["can_name", "find_things", "log_odds", "names", "nouns", "version"]
