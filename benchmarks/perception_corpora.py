@@ -52,9 +52,9 @@ class Labelled:
         return [(counted[found], true) for found, true in pairs if fits[found, true]]
 
 
-def photos(data: Path = DATA) -> Iterator[Labelled]:
-    for line in _lines(data / "photos" / "labels.jsonl"):
-        path = data / "photos" / line["file"]
+def photos(data: Path = DATA, corpus: str = "photos") -> Iterator[Labelled]:
+    for line in _lines(data / corpus / "labels.jsonl"):
+        path = data / corpus / line["file"]
         yield Labelled(line["setup"], path, line["workspace"], line["objects"], line["ignore"])
 
 

@@ -58,7 +58,8 @@ def perceive(
         from sensors.things import find_things  # which builds on this module
 
         objects = find_things(rgb, setup, area)
-    return Scene(tuple(each for each in objects if not _centred_in(each, setup.ignore)), size, area)
+    kept = tuple(each for each in objects if not _centred_in(each, setup.ignore))
+    return setup.calibrated(Scene(kept, size, area))
 
 
 def perceive_in_stages(
