@@ -40,10 +40,20 @@ class Step(BaseModel, frozen=True):
     kind: Kind = "request"
     object: str | None = None  # the id of the object that was pointed at
     target: dict[str, Any] | None = None  # the same, as the utterance stores it
+    objects: tuple[str, ...] = ()  # of a correction to `targets`: their ids
+    targets: list[dict[str, Any]] | None = None  # the same, as the utterance stores them
+    destination: dict[str, Any] | None = None  # of a correction, as the utterance stores it
+    point: tuple[float, float] | None = None  # where that destination is
     reading: Values = {}  # what the serial sensor said of that object
     settled: str | None = None  # the id of the object on which a narrowed request ended
     frozen: bool = False
     keep: bool = False  # of a reset: the taught words stay
+
+    @property
+    def meant(self) -> dict[str, Any]:
+        """The ids of the objects that were pointed at, and the place."""
+        ids = [self.object] if self.object is not None else list(self.objects)
+        return {"objects": ids, "destination": self.point and list(self.point)}
 
     @classmethod
     def read(cls, event: Mapping[str, Any]) -> Self:
@@ -133,17 +143,19 @@ class Conversation:
         return next(lessons, None)
 
     def outcome(self, utterance: str) -> str | None:
-        """What came of that lesson: `learned`, `frozen` or `missed`."""
+        """What came of that lesson: `learned`, `noted`, `frozen` or `missed`."""
         if (lesson := self.lesson_of(utterance)) is None:
             return None
+        if lesson.step.targets == []:
+            return "noted"
         return "learned" if lesson.counts else "frozen" if self.frozen else "missed"
 
-    def repeats(self, utterance: str, object_id: str) -> bool:
-        """Whether correcting the utterance to this object would teach nothing new."""
-        lesson = self.lesson_of(utterance)
-        if lesson is None or lesson.step.object != object_id:
+    def repeats(self, correction: Step) -> bool:
+        """Whether this correction would teach nothing new."""
+        lesson = self.lesson_of(correction.utterance or "")
+        if lesson is None or lesson.step.meant != correction.meant:
             return False
-        return lesson.counts or self.frozen or not lesson.example.text
+        return lesson.counts or self.frozen or not lesson.example.text or correction.targets == []
 
     def answer(self, example: Example, reply_to: str | None = None) -> Resolution:
         """What the utterance refers to. It changes nothing."""
@@ -207,7 +219,11 @@ class Conversation:
             return
         scene = with_values(said.scene, step.object, step.reading)
         example = _pointed(self._grouped(scene, said), step.object)
+        ids = [each.id for each in example.scene.objects]
+        several = tuple(ids.index(each) for each in step.objects if each in ids)
+        example = replace(example, targets=several, destination=step.point)
         missed = not scene.objects or (step.target is not None and example.target is None)
+        missed |= step.targets == []  # that nothing was meant is kept for scoring only
         self._undone = []
         self._add(Lesson(step, example, bool(said.text) and not (missed or self.frozen)))
 

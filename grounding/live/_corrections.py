@@ -1,5 +1,6 @@
 """Correcting an answer, and taking a lesson back or restoring it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,9 @@ from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Lesson,
 from grounding.live._journal import Journal
 from grounding.live._refusals import NotNow
 from grounding.live._requests import Correction, Pointer
-from grounding.live._rig import Rig, locate
+from grounding.live._rig import Pointed, Rig, locate
 from grounding.live._transcript import Exchange, Transcript
+from grounding.recording import Place
 from sensors import Scene
 
 
@@ -25,18 +27,26 @@ class Corrections:
 
     def correct(self, correction: Correction) -> Exchange:
         id = correction.utterance
-        said, present = self._recent(id), self.transcript.is_present(id)
-        pointer = self._then(correction.target, said.scene) if present else correction.target
-        pointed = locate(pointer, said.scene, given=self.transcript.has_given_objects(id))
-        if pointed.id is None:
-            raise NotNow("there was no object at that point")
-        if not self.conversation.repeats(id, pointed.id):
-            due = self.rig.readings.due(pointed.id if present else None)
-            target = {"target": pointed.stored}
-            self._apply(
-                self.journal.amend("correct", id, target, **target, object=pointed.id, reading=due)
-            )
-            self.rig.readings.attach(pointed.id, due)
+        scene, present = self._recent(id).scene, self.transcript.is_present(id)
+
+        def located(pointer: Pointer) -> Pointed:
+            pointer = self._then(pointer, scene) if present else pointer
+            return locate(pointer, scene, given=self.transcript.has_given_objects(id))
+
+        last = self.conversation.lesson_of(id)
+        before = last.step if last else Step()
+        fields = self._objects(correction, before, located)
+        if (goal := correction.destination) is not None:
+            place = located(goal).stored
+            fields |= {"destination": place, "point": Place.model_validate(place).point_in(scene)}
+        elif fields["targets"] != []:
+            fields |= {"destination": before.destination, "point": before.point}
+        step = Step(utterance=id, **fields)
+        if not self.conversation.repeats(step):
+            due = self.rig.readings.due(step.object if present else None)
+            changes = _changes(before, step)
+            self._apply(self.journal.amend("correct", id, changes, **fields, reading=due))
+            self.rig.readings.attach(step.object, due)
         return self.transcript.exchanges[id]
 
     def undo(self) -> dict[str, Any]:
@@ -45,7 +55,7 @@ class Corrections:
         earlier = reversed(self.conversation.lessons[:-1])
         before = next((each.step for each in earlier if each.step.utterance == id), None)
         withdrawn = {"withdrawn": True} if step.kind == "statement" else {}
-        changes = {"target": before and before.target, **withdrawn}
+        changes = _changes(step, before or Step()) | withdrawn
         self._apply(self.journal.amend("undo", id, changes))
         if step.object and step.reading and self.transcript.is_present(id):
             self.rig.readings.detach(step.object, step.reading)
@@ -55,7 +65,9 @@ class Corrections:
         last = self._newest(self.conversation.undone, "redo")
         step, id = last.step, last.step.utterance or ""
         restored = {"withdrawn": None} if step.kind == "statement" else {}
-        self._apply(self.journal.amend("redo", id, {"target": step.target, **restored}))
+        standing = self.conversation.lesson_of(id)
+        changes = _changes(standing.step if standing else Step(), step) | restored
+        self._apply(self.journal.amend("redo", id, changes))
         if self.transcript.is_present(id):
             self.rig.readings.attach(step.object, step.reading)
         return {"utterance": id, "text": last.example.text}
@@ -65,6 +77,26 @@ class Corrections:
         self._recent(id)
         if not self.transcript.is_present(id):
             raise NotNow(f'"{id}" was said of an earlier picture; ask again about this one')
+
+    def _objects(
+        self, correction: Correction, before: Step, located: Callable[[Pointer], Pointed]
+    ) -> dict[str, Any]:
+        """A destination alone confirms the objects: those last corrected to, else the answer's."""
+        pointers = [correction.target] if correction.target else correction.targets
+        if pointers is None:
+            answered = self.transcript.exchanges[correction.utterance]["referents"]
+            pointers = [Pointer(object=each) for each in before.meant["objects"] or answered]
+            if not pointers:
+                raise NotNow("say which object was meant before saying where it goes")
+        found = {each.id: each.stored for each in map(located, pointers)}
+        if None in found:
+            raise NotNow("there was no object at that point")
+        fields: dict[str, Any] = {"targets": None}
+        if len(found) == 1:
+            ((fields["object"], fields["target"]),) = found.items()
+        if len(found) != 1 or correction.targets:
+            fields |= {"objects": list(found), "targets": list(found.values())}
+        return fields
 
     def _recent(self, id: str) -> Example:
         if (example := self.conversation.remembered(id)) is None:
@@ -90,3 +122,10 @@ class Corrections:
             return pointer
         sight = self.rig.sight()
         return Pointer.model_validate(locate(pointer, sight.scene, given=sight.given).stored)
+
+
+def _changes(before: Step, after: Step) -> dict[str, Any]:
+    """What turns the utterance's line from one lesson's into another's."""
+    was, now = (each.model_dump(include={"targets", "destination"}) for each in (before, after))
+    used = {key: now[key] for key in now if now[key] is not None or was[key] is not None}
+    return {"target": after.target, **used}

@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from grounding.live._conversation import Kind
-from grounding.recording import MAX_TEXT_CHARACTERS
+from grounding.recording import MAX_OBJECTS, MAX_TEXT_CHARACTERS
 
 _FARTHEST = 1e6  # pixels or millimetres
 
@@ -69,9 +69,24 @@ class Typed(Circumstances):
     text: Text
 
 
+Pointers = Annotated[list[Pointer], Field(max_length=MAX_OBJECTS)]
+
+
 class Correction(Body):
+    """What is not given stays as it was last corrected. No `targets` means to do nothing."""
+
     utterance: Name
-    target: Pointer
+    target: Pointer | None = None
+    targets: Pointers | None = None
+    destination: Pointer | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.target is not None and self.targets is not None:
+            raise ValueError('give either "target" or "targets"')
+        if self.target is None and self.targets is None and self.destination is None:
+            raise ValueError('expected "target", "targets" or "destination"')
+        return self
 
 
 class Reset(Body):

@@ -1,6 +1,7 @@
 """The devices of a session and their set-up: what sees, what measures and what moves."""
 
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,13 +21,14 @@ from grounding.live._rig_requests import (
 )
 from grounding.live._sight import Eye, Sight, point_on
 from grounding.live._starting_setup import last_points, starting_setup
-from grounding.live._table import SimulatedTable
-from grounding.robot import Observation, Robot, TableFit, fit_table
+from grounding.live._table import CannotCarry, SimulatedTable
+from grounding.robot import Action, Observation, Robot, TableFit, fit_table
 from grounding.robot._calibration import TOLERANCE_MM
 from sensors import Scene, Setup
 
 _TICK_S = 0.1  # between looks at the devices' states
 _CAPTURE_S = 5.0  # how long a capture waits for a new picture
+_RENDER_S = 0.1  # a simulated frame that comes this soon after a move may have been begun during it
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,12 @@ class Rig:
     def sight(self) -> Sight:
         """The sight to answer with."""
         sight = self._picture()
+        while (
+            self.table and sight.frame and sight.frame.arrived < self.table.rests_from + _RENDER_S
+        ):
+            if time.monotonic() > self.table.rests_from + _CAPTURE_S:
+                break
+            sight = self.eye.look(sight.index) or sight  # until the simulated arm is at rest
         if sight.problem:
             raise NotNow(sight.problem)
         return self.measured(sight)
@@ -136,7 +144,7 @@ class Rig:
     def act(self, resolution: Resolution, sight: Sight, utterance: str) -> dict[str, Any] | None:
         """Offer an answer to the robot, which decides by its own rules whether to move."""
         if self.robot is None:
-            return None
+            return self._simulate(resolution, sight)
         source_ok = self._is_delivering()
         with self._logging:
             action = self.robot.act(
@@ -174,12 +182,23 @@ class Rig:
     def stop(self) -> None:
         if self.robot is not None:
             self.robot.stop()
+        elif self.table is not None:
+            self.table.stop()
 
     def close(self) -> None:
         """After the devices have closed, so that a halt on the way out is recorded too."""
         self._closing.set()
         self._thread.join()
         self._log_changes()
+
+    def _simulate(self, resolution: Resolution, sight: Sight) -> dict[str, Any] | None:
+        if self.table is None or all(step.action != "put" for step in resolution.steps):
+            return None
+        try:
+            self.table.carry_out(resolution.steps, sight.scene)
+        except CannotCarry as refusal:
+            return Action(0, "refused", f"No move: {refusal}.").to_dict()
+        return Action(0, "started", "The simulated arm carries this out.").to_dict()
 
     def _is_delivering(self) -> bool:
         return bool(self.eye.to_dict()["state"] == "ok")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from grounding.live._requests import Body, Coordinate, OptionalName, Point, Pointer, Text
+from grounding.live._requests import Body, Coordinate, OptionalName, Point, Pointer, Pointers, Text
 
 
 class Measure(Body):
@@ -42,7 +42,9 @@ class Edit(Body):
     position: int  # the step that the client is looking at
     text: Text | None = None
     target: Pointer | None = None
+    targets: Pointers | None = None
     landmark: Pointer | None = None
+    destination: Pointer | None = None
     speaker: OptionalName = None
     condition: OptionalName = None
 

@@ -46,6 +46,7 @@ class Transcript:
             lesson = conversation.lesson_of(id)
             outcome = conversation.outcome(id) or "undone"
             self.update(id, target=lesson and lesson.step.object, lesson=outcome)
+            self.update(id, meant=lesson and lesson.step.meant)
             if lesson and self.question == id:
                 self.question = None
 

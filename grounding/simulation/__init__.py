@@ -20,6 +20,7 @@ from grounding.simulation._episodes import (
     to_examples,
 )
 from grounding.simulation._look import Look
+from grounding.simulation._moving import set_down, top_at
 from grounding.simulation._recording import write_recording
 from grounding.simulation._rendering import View, render
 from grounding.simulation._speakers import ENGLISH, Language, Saying, remark
@@ -45,7 +46,9 @@ __all__ = [
     "remark",
     "render",
     "requests",
+    "set_down",
     "stands",
     "to_examples",
+    "top_at",
     "write_recording",
 ]

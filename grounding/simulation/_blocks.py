@@ -38,6 +38,13 @@ class Block:
     turn: float = 0.0  # degrees about the vertical
     scale: float = 1.0  # no two real blocks are quite the same size
     upright: bool = False  # of a rectangle: standing on its end
+    level: int = 0  # the number of blocks under it
+    rise: float = 0.0  # pixels by which those lift it in the picture
+
+    @property
+    def foot(self) -> tuple[float, float]:
+        """Its place on the table: the position of the lowest block of its stack."""
+        return self.position[0], round(self.position[1] + self.rise, 6)
 
     @property
     def words(self) -> tuple[str, str, str]:

@@ -65,12 +65,13 @@ def render(blocks: Sequence[Block], look: Look | None = None, *, seed: int = 0) 
     figures = [figure(block, look) for block in blocks]
 
     blur = PENUMBRA * min(look.resolution)
-    for shadow in (each.shadow for each in figures if each.shadow is not None):
+    on_table = (each for each, block in zip(figures, blocks, strict=True) if not block.level)
+    for shadow in (each.shadow for each in on_table if each.shadow is not None):
         if patch := _Patch.around(shadow, look, margin=3 * blur):
             dark = cv2.GaussianBlur(patch.coverage(shadow), (0, 0), blur)
             rgb[patch.window] = rgb[patch.window] * (1 - look.shadow * dark[..., None])
 
-    for index in sorted(range(len(blocks)), key=lambda i: blocks[i].position[1]):
+    for index in sorted(range(len(blocks)), key=lambda i: (blocks[i].foot[1], blocks[i].level)):
         outline = figures[index].outline
         if patch := _Patch.around(outline, look, margin=1):
             cover = patch.coverage(outline)[..., None]

@@ -51,10 +51,21 @@ def camera_axes(look: Look) -> Floats:
     return np.array([[1, 0, 0], [0, -sine, -cosine], [0, -cosine, sine]])
 
 
+def edge_of(block: Block, look: Look) -> float:
+    """The edge of a cube of this block's size."""
+    small = look.scale * min(look.resolution) * block.scale
+    return small * (look.size_ratio if block.size == "large" else 1)
+
+
+def height_of(block: Block, look: Look) -> float:
+    if block.shape == "sphere":
+        return 2 * SPHERE_RADIUS * edge_of(block, look)
+    return edge_of(block, look) * float(np.ptp(_vertices(block, look)[:, 2]))
+
+
 def figure(block: Block, look: Look, *, with_faces: bool = True) -> Figure:
     """Where a block, its visible faces and its shadow fall in the picture."""
-    edge = look.scale * min(look.resolution) * block.scale
-    edge *= look.size_ratio if block.size == "large" else 1
+    edge = edge_of(block, look)
     if look.flat:
         outline = edge * _flat_outline(block, look) @ _rotation(block.turn)[:2, :2]
         return Figure(outline - _centroid(outline) + block.position)

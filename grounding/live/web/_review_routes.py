@@ -10,6 +10,7 @@ from starlette.routing import Route
 from grounding._errors import InputError
 from grounding.listener import Resolution
 from grounding.live._refusals import NotNow
+from grounding.live._requests import Pointer
 from grounding.live._review import Review
 from grounding.live._rig import locate
 from grounding.live._rig_requests import Deletion, Edit
@@ -33,9 +34,23 @@ def review_routes(session: Session) -> list[Route]:
 
     def edit(asked: Edit) -> dict[str, Any]:
         reviewed, sight = review(), session.rig.sight()
+
+        def stored(pointer: Pointer | None) -> dict[str, Any] | None:
+            return locate(pointer, sight.scene, given=sight.given).stored
+
         changes = asked.model_dump(include={"text", "speaker", "condition"}, exclude_unset=True)
-        for name in asked.model_fields_set & {"target", "landmark"}:
-            changes[name] = locate(getattr(asked, name), sight.scene, given=sight.given).stored
+        for name in asked.model_fields_set & {"target", "landmark", "destination"}:
+            changes[name] = stored(getattr(asked, name))
+        if "targets" in asked.model_fields_set:
+            changes["targets"] = asked.targets and [stored(each) for each in asked.targets]
+        # One replaces the other, or the two could disagree.
+        if asked.target and "targets" not in changes and _has(reviewed.utterance, "targets"):
+            changes["targets"] = None
+        if asked.targets is not None and "target" not in changes:
+            changes["target"] = stored(asked.targets[0]) if len(asked.targets) == 1 else None
+        for name in {"targets", "destination"} & changes.keys():
+            if changes[name] is None and not _has(reviewed.utterance, name):
+                del changes[name]
         reviewed.amend(asked.position, changes)
         return _step(session, reviewed)
 
@@ -52,6 +67,10 @@ def review_routes(session: Session) -> list[Route]:
     ]
 
 
+def _has(said: Utterance | None, key: str) -> bool:
+    return getattr(said, key, None) is not None
+
+
 def _step(session: Session, review: Review) -> dict[str, Any]:
     """The utterance at the present step, with the objects that it names and the answer to it."""
     step, sight, thread = review.present()
@@ -60,8 +79,9 @@ def _step(session: Session, review: Review) -> dict[str, Any]:
         return step | {"utterance": None}
     *requests, said = thread
 
-    def id_of(name: str) -> str | None:
-        index = getattr(said, name) and getattr(said, name).index_in(sight.scene)
+    meant = said.meant_in(sight.scene)
+
+    def id_of(index: int | None) -> str | None:
         return None if index is None else sight.scene.objects[index].id
 
     answer = None
@@ -72,7 +92,9 @@ def _step(session: Session, review: Review) -> dict[str, Any]:
         "utterance": said.to_dict(),
         "narrows": [each.text for each in requests],
         "answer": answer,
-        **{name: id_of(name) for name in ("target", "landmark")},
+        **{name: id_of(meant[name]) for name in ("target", "landmark")},
+        "targets": [id_of(index) for index in meant["targets"]],
+        "destination": meant["destination"],
     }
 
 

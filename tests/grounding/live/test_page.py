@@ -10,6 +10,7 @@ from tests.fakes.ports import FakeScale
 from tests.fakes.streams import MjpegServer
 from tests.fakes.waiting import until
 from tests.grounding.live.browsing import chromium, click, expect, on_screen, opened, say
+from tests.grounding.live.scripted import order, take_orders
 from tests.grounding.live.serving import get, post, serving
 from tests.grounding.live.tables import LEFT, MIDDLE, RIGHT, TWINS, blicket_table, is_on, picks
 
@@ -191,3 +192,32 @@ def test_a_recording_is_stepped_through_and_mended(browser, twins, tmp_path):
     first, second = Recording.open(tmp_path).utterances
     assert first.text == "the blue ball"
     assert second.target.point == pytest.approx(RIGHT, abs=8)
+
+
+def test_steps_are_listed_and_the_objects_and_destination_corrected_and_reviewed(
+    browser, twins, tmp_path, monkeypatch
+):
+    take_orders(monkeypatch)
+    shown = "import('./page/store.js').then(({store}) => [store.marks.size, store.arrows.length])"
+    with serving(twins, record=tmp_path) as client, opened(browser, client) as page:
+        say(page, order(["put", LEFT, MIDDLE], ["put", RIGHT, (320, 420)]))
+        expect(page.locator("#steps li")).to_have_text(["Put #0 on #1", "Put #2 at (320, 420)"])
+        assert page.evaluate(shown) == [2, 2]
+        press(page, "Several objects")
+        click(page, LEFT)
+        click(page, MIDDLE)
+        until(lambda: (last_answer(client).get("meant") or {}).get("objects") == ["2", "1"])
+        press(page, "Destination")
+        click(page, (100, 60))
+        until(lambda: page.evaluate(shown) == [3, 3])
+    (example,) = Recording.open(tmp_path).examples()
+    assert (example.targets, example.destination) == ((2, 1), pytest.approx((100, 60), abs=2))
+
+    with serving(tmp_path) as client, opened(browser, client) as page:
+        expect(page.locator("#review-named")).to_contain_text("targets #2, #1")
+        press(page, "Several targets")
+        click(page, MIDDLE)
+        expect(page.locator("#review-named")).to_contain_text("target #2,")
+        press(page, "Destination")
+        click(page, LEFT)
+        expect(page.locator("#review-named")).to_contain_text("destination (130, 250)")

@@ -1,16 +1,16 @@
-// An answer: the referent, the probabilities and the reasons.
+// An answer: the referents, the steps, the probabilities and the reasons.
 
 import { $, bar, element, percent, quoted, reporting, setText, swatch } from "./dom.js";
+import { mark, meantIds, standingIds } from "./marks.js";
+import { placeAt } from "./picture.js";
 import { objectById, store, toggleTool, update, watch } from "./store.js";
 
 const SHOWN_CANDIDATES = 5;
-// A question names the best two objects, and others down to 0.15 of the best one's probability.
-const FEWEST_RIVALS = 2;
-const RIVAL_SHARE = 0.149; // a little less, since probabilities come rounded
 const LESSONS = {
   learned: ["good", "✓ Taught"],
   frozen: ["wary", "Noted, but the lexicon is frozen"],
   missed: ["wary", "⚠ Not taught: no words, or no object there"],
+  noted: ["good", "✓ Noted: do nothing"],
   kept: ["good", "✓ Kept"],
   undone: ["", "↶ Undone"],
 };
@@ -22,9 +22,12 @@ function lessonOutcome(lesson) {
   return lesson === "learned" && isUnstored ? UNSTORED : LESSONS[lesson];
 }
 
-export function verdict({ status, ranking }) {
-  if (status === "ok") return ["good", `✓ Object #${ranking[0].id}`];
-  return status === "ambiguous" ? ["wary", "? Not sure which"] : ["bad", "✕ Nothing fits"];
+export const numbered = (ids) => ids.map((id) => `#${id}`).join(", ");
+
+export function verdict({ status, referents, unfitting = [], reason }) {
+  if (status === "ok") return ["good", `✓ ${referents.length > 1 ? "Objects" : "Object"} ${numbered(referents)}`];
+  if (status === "ambiguous") return ["wary", "? Not sure which"];
+  return ["bad", reason && !unfitting.length ? "✕ No action" : "✕ Nothing fits"];
 }
 
 export const wordsOf = ({ text, lesson }) =>
@@ -52,35 +55,28 @@ watch("frame", () => {
   }
 });
 
-function marksOf({ status, ranking, target, landmark, kind }) {
-  const marks = new Map();
-  for (const { id, probability } of kind === "statement" ? [] : ranking) {
-    const isRival = marks.size < FEWEST_RIVALS || probability >= RIVAL_SHARE * ranking[0].probability;
-    if (status === "ok" && !marks.size) {
-      marks.set(id, { label: `✓ ${percent(probability)}`, style: "chosen" });
-    } else if (status === "ambiguous" && isRival) {
-      marks.set(id, { label: `? ${percent(probability)}`, style: "maybe" });
-    }
-  }
-  if (landmark) marks.set(landmark, { label: "landmark", style: "meant" });
-  if (target) {
-    const label = [marks.get(target)?.label, kind ? "meant" : "target"].filter(Boolean).join(" · ");
-    marks.set(target, { label, style: "meant" });
-  }
-  return marks;
+function stepList(steps) {
+  const rounded = (point) => `(${point.map(Math.round).join(", ")})`;
+  const place = ({ point, object, mm }) =>
+    object !== null ? [" on ", objectName(object)] : ` at ${mm ? `${rounded(mm)} mm` : rounded(point)}`;
+  const verbs = { pick: "Pick ", put: "Put ", point: "Point at " };
+  return element("ol", { id: "steps", className: "guide", ariaLabel: "Steps" },
+    steps.map(({ action, object, destination }) =>
+      element("li", {}, verbs[action], objectName(object), destination && place(destination))));
 }
 
 function rankingTable(answer, correct) {
-  const shown = answer.ranking.filter(({ id }, place) => place < SHOWN_CANDIDATES || id === answer.target);
+  const named = [...answer.referents, ...meantIds(answer)];
+  const shown = answer.ranking.filter(({ id }, place) => place < SHOWN_CANDIDATES || named.includes(id));
   const rows = shown.map(({ id, probability }) => {
     const meant = element("button", { className: "small", ariaLabel: `I meant object ${id}` }, "This one");
     // By a double click's second half, another row's button may lie under the pointer.
-    meant.onclick = reporting(({ detail }) => detail < 2 && correct(id));
+    meant.onclick = reporting(({ detail }) => detail < 2 && correct({ target: { object: id } }));
     return element("tr", {},
       heading("row", objectName(id)),
       cell(bar(probability)),
       cell(percent(probability)),
-      cell(answer.target === id ? element("b", {}, "✓ meant") : correct && meant));
+      cell(meantIds(answer).includes(id) ? element("b", {}, "✓ meant") : correct && meant));
   });
   const rest = 1 - answer.ranking.reduce((sum, each) => sum + each.probability, 0);
   if (rest >= 0.005) {
@@ -112,16 +108,48 @@ function robotReport(action) {
   ];
 }
 
-function correctionButton(correct) {
-  const tool = { name: "correct", hint: "Click the object that you meant.", onObject: correct };
-  const made = element("button", { className: "small", onclick: () => toggleTool(tool) }, "Correct in the picture");
-  made.dataset.tool = tool.name;
-  return made;
+export const toggled = (ids, id) => (ids.includes(id) ? ids.filter((each) => each !== id) : [...ids, id]);
+
+let picked = []; // the objects as the clicks so far leave them, which the session may not have yet
+let lastClick = Promise.resolve();
+
+function correctionButtons(answer, correct) {
+  if (store.tool?.name !== "correct-several") picked = standingIds(answer);
+  const tools = [
+    ["Correct in the picture", {
+      name: "correct",
+      hint: "Click the object that you meant.",
+      onObject: (object) => correct({ target: { object } }),
+    }],
+    ["Several objects", {
+      name: "correct-several",
+      hint: "Click objects to add them or take them away.",
+      lasts: true,
+      onObject: (id) => {
+        picked = toggled(picked, id);
+        const targets = picked.map((object) => ({ object }));
+        return (lastClick = lastClick.catch(() => {}).then(() => correct({ targets })));
+      },
+    }],
+    ["Destination", {
+      name: "correct-destination",
+      hint: "Click where it should go.",
+      onPoint: (point) => {
+        update("tool", null);
+        return correct({ destination: placeAt(point, picked) });
+      },
+    }],
+  ];
+  return tools.map(([label, tool]) => {
+    const made = element("button", { className: "small", onclick: () => toggleTool(tool) }, label);
+    Object.assign(made, { ariaPressed: String(store.tool?.name === tool.name) }).dataset.tool = tool.name;
+    return made;
+  });
 }
 
-/** `correct` is called with an object's id. Without it, the answer cannot be corrected. */
+/** `correct` is called with the keys of a correction. Without it, the answer cannot be corrected. */
 export function showAnswer(answer, { correct = null, narrows = null } = {}) {
-  const { kind, unknown = [], unfitting = [], evidence = [], lesson, action } = answer;
+  const { kind, unknown = [], unfitting = [], evidence = [], steps = [], reason, lesson, action } = answer;
   const isStatement = kind === "statement";
   const outcome = [!isStatement && verdict(answer), lessonOutcome(lesson)].filter(Boolean);
   const listed = (words) => words.map(quoted).join(", ");
@@ -131,22 +159,24 @@ export function showAnswer(answer, { correct = null, narrows = null } = {}) {
     answer.stale && element("p", { className: "wary badge" }, "⚠ Answered from an old picture"),
     (isStatement || (lesson && answer.target)) && lesson !== "undone" && element("p", { id: "taught" },
       answer.target ? ["Said of ", objectName(answer.target), "."] : "Said of no object in particular."),
+    !isStatement && reason && reason !== answer.question && element("p", { id: "reason" }, reason),
+    !isStatement && (steps.length > 1 || steps.some((step) => step.action !== "pick")) && stepList(steps),
     narrows && remark(`This narrows ${wordsOf(narrows)}.`),
     unknown.length > 0 && remark(`${isStatement ? "New to me" : "I do not know"}: ${listed(unknown)}.`),
-    unfitting.length > 0 && !isStatement && remark(`Nothing here fits ${listed(unfitting)}.`),
+    unfitting.length > 0 && !isStatement && !reason && remark(`Nothing here fits ${listed(unfitting)}.`),
     lesson === "kept" && remark("The sound is in the recording, for “grounding learn” to find words in."),
     answer.text && answer.ranking.length > 0
       && [isStatement && element("h3", {}, "Before this lesson"), rankingTable(answer, correct)],
     evidence.length > 0 && [element("h3", {}, "Why"), answer.reading && remark(answer.reading), evidenceTable(answer)],
     action && robotReport(action),
-    answer.latency_ms !== undefined && element("div", { className: "row spread" },
-      remark(`Answered in ${Math.round(answer.latency_ms)} ms`), correct && correctionButton(correct)),
+    correct && element("div", { className: "row" }, correctionButtons(answer, correct)),
+    answer.latency_ms !== undefined && remark(`Answered in ${Math.round(answer.latency_ms)} ms`),
   ];
   const hadFocus = $("answer").contains(document.activeElement);
   $("answer").replaceChildren(...parts.flat().filter(Boolean));
   if (hadFocus) $("text").focus({ preventScroll: true });
-  setText($("announcer"), [wordsOf(answer), ...outcome.map(([, text]) => text), answer.question].join(" "));
-  update("marks", marksOf(answer));
+  setText($("announcer"), [wordsOf(answer), ...outcome.map(([, text]) => text), answer.question ?? reason].join(" "));
+  mark(answer);
 }
 
 export function showGuide(marks = {}) {
@@ -155,7 +185,8 @@ export function showGuide(marks = {}) {
     element("h2", {}, "Talk about what is on the table"),
     element("ol", { className: "guide" },
       step("Ask", "for an object: “the blue one”, “the red one left of the green one”."),
+      step("Instruct", "the robot: “put the red one on the blue one”."),
       step("Teach", "a word of your own: click an object, say something true of it, and do that in a few scenes."),
       step("Correct", "a wrong choice with a click. Undo takes a lesson back, and Redo restores it.")));
-  update("marks", marksOf({ ranking: [], ...marks }));
+  mark(marks);
 }

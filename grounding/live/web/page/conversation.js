@@ -1,7 +1,8 @@
 // Asking, teaching, correcting, undoing and redoing.
 
-import { showAnswer, showGuide, verdict, wordsOf } from "./answer.js";
+import { numbered, showAnswer, showGuide, verdict, wordsOf } from "./answer.js";
 import { $, element, notify, on, quoted, reporting, setText } from "./dom.js";
+import { meantIds } from "./marks.js";
 import { get, newestOnly, post, settled, store, update, watch, watchState } from "./store.js";
 
 let exchanges = [];
@@ -40,9 +41,9 @@ async function say(kind) {
   if (kind === "statement") update("selected", null);
 }
 
-export async function correct(object) {
+export async function correct(meant) {
   if (!standing.current) throw new Error("There is no answer about this scene to correct.");
-  await post("corrections", { utterance: standing.current, target: { object } });
+  await post("corrections", { utterance: standing.current, ...meant });
 }
 
 async function changeLessons(route, done) {
@@ -66,7 +67,7 @@ function summary(exchange) {
   const { kind, lesson, target } = exchange;
   const taught = { learned: "taught", undone: "undone", kept: "kept" }[lesson] ?? "not taught";
   if (kind === "statement") return target ? `${taught}: #${target}` : taught;
-  return verdict(exchange)[1] + (target ? `, meant #${target}` : "");
+  return verdict(exchange)[1] + (meantIds(exchange).length ? `, meant ${numbered(meantIds(exchange))}` : "");
 }
 
 function show() {
@@ -98,6 +99,8 @@ watchState((state) => [state.revisions.conversation, state.current, state.questi
   }));
 
 watchState((state) => state.robot?.last, show);
+// A tool that corrects one answer must not go on to the next.
+watchState((state) => state.current, () => store.tool?.name.startsWith("correct-") && update("tool", null));
 
 for (const [id, action, verb] of [["undo", undo, "Take back"], ["redo", redo, "Bring back"]]) {
   on(id, "click", action);

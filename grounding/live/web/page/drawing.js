@@ -77,6 +77,22 @@ export class Pen {
     this.taken.push([x - gap, y - gap, width + 2 * gap, height + 2 * gap]);
   }
 
+  arrow({ from, to, style }) {
+    const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+    const barb = (turn) => [Math.cos, Math.sin].map((part, axis) => to[axis] - 15 * this.px * part(angle + turn));
+    this.stroke(new Path2D(`M${from}L${to}`), { ...STYLES[style], width: 3 });
+    this.stroke(new Path2D(`M${barb(0.45)}L${to}L${barb(-0.45)}`), { ...STYLES[style], width: 3, dash: [] });
+    this.taken.push(this.around(to));
+  }
+
+  arrowLabel({ to, label, style }) {
+    if (label) this.tag(this.placed(label, this.around(to)), STYLES[style]);
+  }
+
+  around([x, y]) {
+    return [x - 12 * this.px, y - 12 * this.px, 24 * this.px, 24 * this.px];
+  }
+
   cross([x, y], label) {
     const arm = 9 * this.px;
     const path = new Path2D(`M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}`);

@@ -16,7 +16,7 @@ function selection() {
 
 // These change something, so they need Alt: no text that is typed can set them off.
 const WITH_ALT = {
-  c: () => (isReviewing() ? name("target", selection()) : correct(selection())),
+  c: () => (isReviewing() ? name("target", selection()) : correct({ target: { object: selection() } })),
   l: () => isReviewing() && name("landmark", selection()),
   n: () => step(1),
   p: () => step(-1),

@@ -16,7 +16,7 @@ let pointer = null; // in the frame's pixels
 let byKeyboard = false;
 
 function draw() {
-  const { frame, marks, selected, points } = store;
+  const { frame, marks, arrows, selected, points } = store;
   if (!frame || !canvas.clientWidth) return;
   pen = new Pen(canvas, frame.size);
   pen.background(image, frame.objects);
@@ -27,6 +27,7 @@ function draw() {
     if (id === selected) pen.brackets(outline);
     pen.object(outline, marks.get(id)?.style);
   }
+  for (const arrow of arrows) pen.arrow(arrow);
   for (const { id, outline, extra } of markedLast.toReversed()) {
     const mark = marks.get(id);
     const reading = Object.entries(extra).slice(0, 1).map(([name, [value]]) => `${name} ${number(value)}`);
@@ -34,6 +35,7 @@ function draw() {
     const wordings = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join(" · "));
     pen.label(outline, wordings, mark?.style, { isOptional: !mark && id !== selected });
   }
+  for (const arrow of arrows) pen.arrowLabel(arrow);
   points.forEach((point, index) => pen.cross(point, `point ${index + 1}`));
   if (byKeyboard && document.activeElement === canvas) pen.cross(pointer, pointer.join(", "));
 }
@@ -83,6 +85,12 @@ function objectAt(point) {
   const extent = ({ outline }) => bounds(outline)[2] * bounds(outline)[3];
   const under = store.frame.objects.filter(({ outline }) => pen.holds(outline, point));
   return under.sort((a, b) => extent(a) - extent(b))[0]?.id ?? null;
+}
+
+/** A click that names a place: on one of the objects, unless that is among `moved`, or on the table. */
+export function placeAt(point, moved) {
+  const object = objectAt(point);
+  return object === null || moved.includes(object) ? { point } : { object };
 }
 
 /** Hand an object to the tool that is waiting for one, or else select it. */
@@ -146,6 +154,6 @@ watch("tool", (tool) => {
   }
 });
 
-for (const key of ["frame", "selected", "marks", "points", "tool"]) watch(key, draw);
+for (const key of ["frame", "selected", "marks", "arrows", "points", "tool"]) watch(key, draw);
 canvas.addEventListener("blur", draw);
 new ResizeObserver(draw).observe(canvas);

@@ -1,7 +1,9 @@
 // Going from scene to scene and, in a recording, mending what was said.
 
-import { showAnswer, showGuide } from "./answer.js";
+import { numbered, showAnswer, showGuide, toggled } from "./answer.js";
 import { $, element, notify, on, quoted, reporting, setText } from "./dom.js";
+import { mark as markPicture } from "./marks.js";
+import { placeAt } from "./picture.js";
 import { newestOnly, post, store, toggleTool, update, watch, watchState } from "./store.js";
 
 let shown = null; // the step of the recording that the form holds
@@ -19,7 +21,7 @@ $("review").append(element("div", { className: "row" },
 setText($("review-save"), "Save");
 
 const FIELDS = ["text", "speaker", "condition"];
-const NEED_AN_UTTERANCE = ["target", "landmark", "clear", "speaker", "condition", "delete"];
+const NEED_AN_UTTERANCE = ["target", "targets", "destination", "landmark", "clear", "speaker", "condition", "delete"];
 const field = (key) => $(`review-${key}`);
 
 export const isReviewing = () => store.state?.source.kind === "recording";
@@ -60,7 +62,13 @@ function show(now) {
   setText($("step-count"), String(steps));
   setText($("review-about"), `scene ${scene}`);
   setText($("review-named"), !said ? "" :
-    `${naming("target", now.target, said.target)}, ${naming("landmark", now.landmark, said.landmark)}`);
+    [
+      said.targets?.length === 0 ? "nothing should be done"
+        : said.targets?.length > 1 ? `targets ${numbered(now.targets)}`
+        : naming("target", now.target, said.target ?? said.targets?.[0]),
+      naming("landmark", now.landmark, said.landmark),
+      now.destination && `destination (${now.destination.map(Math.round).join(", ")})`,
+    ].filter(Boolean).join(", "));
   $("review-narrows").hidden = !narrows.length;
   setText($("review-narrows"), `In reply to ${narrows.map((text) => (text ? quoted(text) : "a sound")).join(", then ")}:`);
   $("review-withdrawn").hidden = !said?.withdrawn;
@@ -73,11 +81,14 @@ function show(now) {
 
 /** Ids and swatches mean something only in the picture that the step was worked out for. */
 function mark() {
-  const { utterance: said, answer, target, landmark, frame } = shown;
-  if (frame !== store.frame?.index) update("marks", new Map());
-  else if (answer) showAnswer({ ...answer, text: said.text, target, landmark });
-  else showGuide({ target, landmark });
+  const { utterance: said, answer, target, landmark, destination, frame } = shown;
+  const marked = { target, landmark, meant: { objects: targetIds(), destination } };
+  if (frame !== store.frame?.index) markPicture();
+  else if (answer) showAnswer({ ...answer, text: said.text, ...marked });
+  else showGuide(marked);
 }
+
+const targetIds = () => (shown.targets?.length ? shown.targets : shown.target ? [shown.target] : []);
 
 async function edit(changes) {
   show(await post("review", { position: shown.position, ...changes }));
@@ -93,9 +104,10 @@ async function saveFields() {
   notify(`Saved the ${changed.join(" and the ")}.`);
 }
 
+/** `changes` may be a function, which is called once the edits before it are saved. */
 const change = (changes) => inTurn(async () => {
   await saveFields();
-  await edit(changes);
+  await edit(typeof changes === "function" ? changes() : changes);
 });
 
 export const name = (role, object) => change({ [role]: { object } });
@@ -123,26 +135,39 @@ watchState((state) => state.source.kind, reporting(follow));
 async function follow() {
   if (!isReviewing()) return;
   leaveScene();
-  update("marks", new Map());
+  markPicture();
   const now = await getNewest("review");
   if (now) show(now);
 }
 
-for (const role of ["target", "landmark"]) {
+const pointing = (role) => ({
+  hint: `Click the ${role}, even if it has no outline.`,
+  onObject: (id) => name(role, id),
+  onPoint: (point) => change({ [role]: pointerAt(point) }),
+});
+
+const TOOLS = {
+  target: pointing("target"),
+  landmark: pointing("landmark"),
+  targets: {
+    hint: "Click objects to add them or take them away. None means that nothing should be done.",
+    onObject: (id) => change(() => ({ targets: toggled(targetIds(), id).map((object) => ({ object })) })),
+  },
+  destination: {
+    hint: "Click where it should go.",
+    onPoint: (point) => change(() => ({ destination: placeAt(point, targetIds()) })),
+  },
+};
+
+for (const [role, parts] of Object.entries(TOOLS)) {
   // The tool lasts, so that one can go through a whole recording with N and a click.
-  const tool = {
-    name: role,
-    hint: `Click the ${role}, even if it has no outline.`,
-    lasts: true,
-    onObject: (id) => name(role, id),
-    onPoint: (point) => change({ [role]: pointerAt(point) }),
-  };
+  const tool = { name: role, lasts: true, ...parts };
   Object.assign($(`review-${role}`), { ariaPressed: "false" }).dataset.tool = role;
   on(`review-${role}`, "click", () => toggleTool(tool));
 }
 
 on("review", "submit", () => inTurn(saveFields));
-on("review-clear", "click", () => change({ target: null, landmark: null }));
+on("review-clear", "click", () => change({ target: null, targets: null, landmark: null, destination: null }));
 on("review-delete", "click", async () => {
   const { position, utterance: { text } } = shown;
   if (!confirm(`Delete ${text ? quoted(text) : "this sound"} from the recording? This cannot be undone.`)) return;

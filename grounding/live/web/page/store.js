@@ -9,6 +9,7 @@ export const store = {
   frame: null, // the picture on show, with its objects
   selected: null, // an object's id
   marks: new Map(), // object id -> {label, style}: how an answer shows in the picture
+  arrows: [], // {from, to, label, style}: where an answer sends its objects, in pixels
   tool: null, // what the next clicks in the picture do: {name, hint, onObject | onPoint | onRectangle}
   points: [], // pixels clicked for the calibration
   scene: 0, // grows whenever this page steps to another scene
