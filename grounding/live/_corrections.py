@@ -84,7 +84,8 @@ class Corrections:
         """A destination alone confirms the objects: those last corrected to, else the answer's."""
         pointers = [correction.target] if correction.target else correction.targets
         if pointers is None:
-            answered = self.transcript.exchanges[correction.utterance]["referents"]
+            answer = self.transcript.exchanges[correction.utterance]
+            answered = [] if answer["status"] == "none" else answer["referents"]
             pointers = [Pointer(object=each) for each in before.meant["objects"] or answered]
             if not pointers:
                 raise NotNow("say which object was meant before saying where it goes")
