@@ -37,6 +37,8 @@ class SensorGroup:
     version: int = 1
     kind: Kind | None = None
     dimensions: tuple[str, ...] = ()
+    model: str | None = None  # of `appearance`: what made the embeddings
+    classes: tuple[str, ...] = ()  # of `label`: the detector's class in each dimension
 
     def __post_init__(self) -> None:
         if not self.periods or any(p is not None and not 0 < p < np.inf for p in self.periods):

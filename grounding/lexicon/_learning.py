@@ -9,6 +9,7 @@ from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
 from grounding.training import train
 from sensors import GROUPS, SensorGroup
+from sensors._perceived_groups import perceived_groups
 
 EM_ITERATIONS = 2
 
@@ -68,7 +69,8 @@ def _groups(
     widths = {
         k: len(v) for scene in scenes for each in scene.objects for k, v in each.extra.items()
     }
-    groups = {name: SensorGroup.from_extra(name, (None,) * widths[name]) for name in sorted(widths)}
+    groups = {group.name: group for group in perceived_groups(scenes)}
+    groups |= {n: SensorGroup.from_extra(n, (None,) * widths[n]) for n in sorted(widths)}
     groups |= {group.name: group for group in given}
     if taken := [name for name, group in groups.items() if GROUPS.get(name, group) is not group]:
         raise InputError(f"sensor group {taken[0]!r} is built in; give yours another name")

@@ -25,6 +25,7 @@ from grounding.parsing import (
     is_reading_feature,
 )
 from sensors import GROUPS, WAVELET_SHAPE, SensorGroup
+from sensors._perceived_groups import appearance_group, label_group
 
 FORMAT = 2
 _KIND = "lux-grounding lexicon"
@@ -42,6 +43,8 @@ class _Group(_Stored):
     version: int
     kind: Kind
     periods: list[float | None]
+    model: str | None = None
+    classes: list[str] = []
     coordinates: list[str] = []  # for the reader; a weight's name goes by them
     offset: list[float]
     scale: list[float]
@@ -118,8 +121,10 @@ def _listed(values: np.ndarray) -> list[Any]:
 def _stored_group(space: Space) -> dict[str, Any]:
     group = space.domain.group
     own_source = "extra" if space.reads_extra else "function"
+    perceived = {key: value for key in ("model", "classes") if (value := getattr(group, key))}
     return {
-        "source": "built-in" if _SHIPPED.get(group.name) == group else own_source,
+        "source": "built-in" if perceived or _SHIPPED.get(group.name) == group else own_source,
+        **perceived,
         "version": group.version,
         "kind": space.domain.kind,
         "periods": group.periods,
@@ -222,6 +227,10 @@ def _check_weights(vocabulary: Vocabulary) -> None:
 def _space(name: str, stored: _Group, own_groups: Mapping[str, SensorGroup]) -> Space:
     if stored.source == "extra":
         group: SensorGroup | None = SensorGroup.from_extra(name, stored.periods)
+    elif stored.model is not None:
+        group = appearance_group(stored.model, len(stored.periods))
+    elif stored.classes:
+        group = label_group(stored.classes)
     else:
         group = (_SHIPPED if stored.source == "built-in" else own_groups).get(name)
     if group is None and stored.source == "built-in":
