@@ -58,7 +58,7 @@ def left_out_f1(pictures: Iterable[Labelled]) -> list[float]:
     for each in pictures:
         rgb = sensors.read_image(each.path)
         for least in THRESHOLDS:
-            with patch("sensors._perceive.LEAST_SCORE", least):
+            with patch("sensors._region_finder.LEAST_SCORE", least):
                 seen[least].append((each, sensors.perceive(rgb, workspace=each.workspace)))
     f1 = np.array([list(own_f1(each).values()) for each in seen.values()])
     best = (f1.sum(axis=1, keepdims=True) - f1).argmax(axis=0)

@@ -1,10 +1,12 @@
-"""Writing a file whole or not at all."""
+"""Where the built-in lexicon is, and writing a file whole or not at all."""
 
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from grounding._errors import InputError
+
+BUILTIN_FILE = Path(__file__).parent / "lexicon" / "english.json"
 
 
 def replacing(

@@ -12,7 +12,7 @@ from sensors._image import checked_rgb
 from sensors._light import in_white_light
 from sensors._measure import Cutout, measure
 from sensors._patches import reduced
-from sensors._perceive import named
+from sensors._region_finder import named
 from sensors._scene import Scene
 from sensors._setup import Setup, checked_rectangle
 

@@ -1,42 +1,14 @@
-"""From a picture to a scene."""
+"""From a picture to a scene, by the perceiver that the set-up names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sensors._changes import changed_pixels, weighed_by_change
-from sensors._choosing import Candidates, candidates_of, pick, shortlist
-from sensors._context import context_cues
-from sensors._errors import InputError
 from sensors._image import checked_rgb
-from sensors._joining import Round, rounds
-from sensors._light import in_white_light
-from sensors._measure import measure
-from sensors._outline import cut_out
 from sensors._own_function import own_objects
-from sensors._patches import Patches, cut_into_patches, reduced
-from sensors._regions import regions_of
-from sensors._scene import Rectangle, Scene, SceneObject
-from sensors._scorer import shipped
-from sensors._setup import Setup, checked_rectangle
-from sensors._splitting import split_at_notches
-
-MAX_OBJECTS = 100  # the best are kept
-LEAST_SCORE = 0.45  # a region that scores less is no object
-
-
-@dataclass(frozen=True)
-class Perception:
-    """A scene, with the stages that led to it."""
-
-    scene: Scene
-    picture: np.ndarray  # the workspace, reduced
-    patches: Patches
-    history: list[Round]
-    candidates: Candidates  # the shortlist
-    scores: np.ndarray
-    changed: np.ndarray | None  # pixels that differ from the empty table
+from sensors._region_finder import centred_in, checked_workspace, perceive_in_stages
+from sensors._scene import Scene
+from sensors._setup import Setup
 
 
 def perceive(
@@ -51,68 +23,12 @@ def perceive(
         return perceive_in_stages(rgb, setup, workspace).scene
     rgb = checked_rgb(rgb)
     size = rgb.shape[1], rgb.shape[0]
-    area = _checked_workspace(setup, workspace, size)
+    area = checked_workspace(setup, workspace, size)
     if callable(setup.perceiver):
         objects = own_objects(setup.perceiver, rgb, area)
     else:
-        from sensors.things import find_things  # which builds on this module
+        from sensors.things import find_things  # which needs an extra
 
         objects = find_things(rgb, setup, area)
-    kept = tuple(each for each in objects if not _centred_in(each, setup.ignore))
+    kept = tuple(each for each in objects if not centred_in(each, setup.ignore))
     return setup.calibrated(Scene(kept, size, area))
-
-
-def perceive_in_stages(
-    rgb: np.ndarray, setup: Setup | None, workspace: Sequence[int] | None
-) -> Perception:
-    rgb, setup = checked_rgb(rgb), setup or Setup()
-    size = rgb.shape[1], rgb.shape[0]
-    area = _checked_workspace(setup, workspace, size)
-    left, top, width, height = area or (0, 0, *size)
-    window = np.s_[top : top + height, left : left + width]
-
-    picture = reduced(rgb[window])
-    patches, scorers = cut_into_patches(picture), shipped()
-    history = list(rounds(regions_of(patches), scorers.joining))
-    candidates, scores = shortlist(candidates_of(history), scorers.alone)
-    if len(scores):
-        scores = scorers.in_context(context_cues(history[0], candidates, scores))
-    changed = None
-    if setup.empty_table is not None:
-        changed = changed_pixels(picture, reduced(setup.empty_table[window]))
-        scores = weighed_by_change(scores, candidates.members, patches, changed)
-
-    cutouts = [
-        cut_out(
-            rgb[window], (left, top), patches.labels, candidates.members[i], candidates.bounds[i]
-        )
-        for i in pick(candidates.members, scores, LEAST_SCORE)[:MAX_OBJECTS]
-    ]
-    found = map(measure, split_at_notches(cutouts))
-    kept = [each for each in found if not _centred_in(each, setup.ignore)][:MAX_OBJECTS]
-    kept.sort(key=lambda each: each.centroid or ())
-    scene = Scene(named(in_white_light(kept, picture, setup.white)), size, area)
-    return Perception(
-        setup.calibrated(scene), picture, patches, history, candidates, scores, changed
-    )
-
-
-def named(objects: Sequence[SceneObject]) -> tuple[SceneObject, ...]:
-    return tuple(replace(each, id=str(number)) for number, each in enumerate(objects))
-
-
-def _checked_workspace(
-    setup: Setup, workspace: Sequence[int] | None, size: tuple[int, int]
-) -> Rectangle | None:
-    if setup.size is not None and setup.size != size:
-        raise InputError(
-            f"the picture is {size[0]}×{size[1]}, but the set-up was made for "
-            f"{setup.size[0]}×{setup.size[1]}; calibrate again at this size"
-        )
-    workspace = setup.workspace if workspace is None else workspace
-    return None if workspace is None else checked_rectangle(workspace, "workspace", size)
-
-
-def _centred_in(each: SceneObject, rectangles: Sequence[Rectangle]) -> bool:
-    x, y = each.centroid or (np.nan, np.nan)
-    return any(0 <= x - left < w and 0 <= y - top < h for left, top, w, h in rectangles)

@@ -9,7 +9,7 @@ from sensors._choosing import pick
 from sensors._cues import rows
 from sensors._draw import caption, draw, trace
 from sensors._errors import InputError
-from sensors._perceive import LEAST_SCORE, Perception, perceive_in_stages
+from sensors._region_finder import LEAST_SCORE, Perception, perceive_in_stages
 from sensors._regions import totals
 from sensors._setup import Setup
 

@@ -23,8 +23,8 @@ def check(
 
     Example: grounding check recordings/blocks
     """
+    from grounding._check import check_recording
     from grounding._parallel import workers
-    from grounding.recording import check_recording
 
     with workers(jobs, scheduler) as jobs, progress("Checking") as advance:
         problems = check_recording(recording, load_setup(setup, perceiver), jobs, advance)

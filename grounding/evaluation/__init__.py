@@ -21,7 +21,6 @@ from grounding.evaluation._study import evaluate_session, with_statements_marked
 
 if TYPE_CHECKING:
     from grounding.evaluation._demo import Demo
-    from grounding.evaluation._fields import field_picture
     from grounding.evaluation._paper_charts import charts
     from grounding.evaluation._report import write_report
 
@@ -43,7 +42,6 @@ __all__ = [
     "evaluate_learning",
     "evaluate_lexicon",
     "evaluate_session",
-    "field_picture",
     "make_folds",
     "read_marks",
     "replay",
@@ -61,7 +59,6 @@ __all__ = [
 _HOMES = {
     "Demo": "_demo",
     "charts": "_paper_charts",
-    "field_picture": "_fields",
     "write_report": "_report",
 }
 

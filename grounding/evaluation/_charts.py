@@ -1,62 +1,21 @@
 """The charts of an evaluation, for the report and for a paper."""
 
-import io
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from textwrap import fill
-from threading import Lock
-from typing import Any, Literal
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
+from grounding.charts import ACCENT, INK, MUTED, Kind, drawing, encoded
 from grounding.evaluation._folds import CurvePoint
 from grounding.evaluation._statistics import CalibrationBin, Interval, summarize, wilson
 
-ACCENT, MUTED, INK = "#0b6e99", "#8b929a", "#30363d"
-
-Kind = Literal["svg", "pdf", "png"]
 Size = tuple[float, float]  # inches
 
 PAGE: Size = (5, 3.5)
 COLUMN: Size = (3.4, 2.6)  # of a two-column paper, so that the letters are not scaled
 _LABEL_WIDTH = 20  # characters on each of a label's two lines
-_ANONYMOUS: dict[Kind, dict[str, None]] = {
-    "svg": {"Date": None, "Creator": None},
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-    "png": {"Software": None},
-}
-_STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "text.parse_math": False,  # a sensor group's name may hold a dollar sign
-    "svg.hashsalt": "grounding",  # the same data gives the same file
-    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": MUTED,
-    "axes.labelcolor": INK,
-    "xtick.color": INK,
-    "ytick.color": INK,
-    "legend.frameon": False,
-}
-_DRAWING = Lock()  # Matplotlib's settings and font cache are shared by all threads
-
-
-@contextmanager
-def drawing(width: float, height: float) -> Iterator[Figure]:
-    """A figure in the report's style. Its size is in inches."""
-    with _DRAWING, rc_context(_STYLE):
-        yield Figure((width, height), layout="constrained")
-
-
-def encoded(figure: Figure, kind: Kind) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(
-        content, format=kind, dpi=130 if kind == "png" else 300, metadata=_ANONYMOUS[kind]
-    )
-    return content.getvalue()
 
 
 def curve_chart(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from grounding.charts import Kind, field_picture
 from grounding.evaluation._breakdowns import breakdowns
-from grounding.evaluation._charts import COLUMN, Kind, bar_chart, calibration_chart, curve_chart
+from grounding.evaluation._charts import COLUMN, bar_chart, calibration_chart, curve_chart
 from grounding.evaluation._evaluation import Evaluation
-from grounding.evaluation._fields import field_picture
 from grounding.evaluation._outcomes import Progress
 from grounding.evaluation._report import MOST_FIELDS, grounded_words, scenes_of
 from grounding.evaluation._statistics import calibration, summarize

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from grounding._example import Example
+from grounding.charts import field_picture
 from grounding.evaluation._breakdowns import breakdowns
 from grounding.evaluation._charts import calibration_chart, curve_chart
 from grounding.evaluation._corpus import Corpus
 from grounding.evaluation._evaluation import Evaluation, Rival
-from grounding.evaluation._fields import field_picture
 from grounding.evaluation._outcomes import ERROR_KINDS, Outcome, Progress, is_unheard, ranked
 from grounding.evaluation._pages import write_page
 from grounding.evaluation._pictures import Ring, data_uri, scene_picture

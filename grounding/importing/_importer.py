@@ -10,6 +10,7 @@ import numpy as np
 import sensors
 from grounding._errors import InputError
 from grounding._example import Listener
+from grounding._words import check_length
 from grounding.importing._bag import Bag, is_bag
 from grounding.importing._boxes import read_boxes
 from grounding.importing._detections import measure
@@ -19,7 +20,6 @@ from grounding.importing._subtitles import read_subtitles
 from grounding.importing._table import read_table
 from grounding.importing._timeline import frames_spoken_of, spaced
 from grounding.recording import Recording, Writer
-from grounding.recording._length import check_length
 from grounding.recording._storage import new_folder
 from sensors._setup import checked_rectangle
 from sensors.devices import video_frames
@@ -227,7 +227,7 @@ def _checked_size(rgb: np.ndarray, file: Path, options: Options) -> tuple[int, i
 def _add_remark(writer: Writer, remark: Remark, scene: str, options: Options, draft: Path) -> None:
     fields = {"time": remark.start, "end": remark.end, **remark.fields}
     try:
-        check_length(remark.text, options.language)
+        check_length(remark.text)
         for role in "target", "landmark":
             if not options.boxes and (name := fields.get(role, {}).get("object")):
                 raise InputError(

@@ -11,6 +11,7 @@ import numpy as np
 
 from grounding._errors import InputError
 from grounding._example import Listener
+from grounding._files import BUILTIN_FILE
 from grounding.association import Association
 from grounding.lexicon._millimetres import with_millimetres
 from grounding.lexicon._storage import read_lexicon, write_lexicon
@@ -18,8 +19,6 @@ from grounding.listener import Resolution, Situation, describe, resolve, target_
 from grounding.meaning import Sense, View
 from grounding.parsing import Grammar, Vocabulary, read_terms
 from sensors import Scene, SensorGroup
-
-BUILTIN_FILE = Path(__file__).with_name("english.json")
 
 
 class Lexicon:

@@ -7,14 +7,13 @@ from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_request
-from grounding.parsing._terms import MOST_WORDS, Term, read_terms
+from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, Context, Vocabulary
 
 __all__ = [
     "COMMA",
     "DEFAULT_NONE_THRESHOLD",
     "DEFAULT_READING_WEIGHTS",
-    "MOST_WORDS",
     "STOP",
     "Anchor",
     "Context",

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Callable, Container
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,8 +11,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from grounding._errors import InputError
-
-STOP, COMMA = ".", ","
+from grounding._words import COMMA, STOP, normalized, words_of
 
 WordClass = Literal[
     "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
@@ -22,9 +20,6 @@ WordClass = Literal[
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters
-_PUNCTUATION = dict.fromkeys(".!?;。！？।؟\n", STOP) | dict.fromkeys(",:()，、،", COMMA)
-# Chinese and Japanese put no space between words: each character is one, and units join them.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
 
 
 class _Table(BaseModel):
@@ -121,7 +116,7 @@ class Grammar(_Table):
 
     def split(self, text: str) -> list[str]:
         """Lower-case words, with STOP and COMMA for punctuation and rewrites applied."""
-        words = _words(text)
+        words = words_of(text)
         rewritten: list[str] = []
         at = 0
         while at < len(words):
@@ -159,33 +154,17 @@ class Grammar(_Table):
 
     @cached_property
     def _rewrites(self) -> dict[tuple[str, ...], list[str]]:
-        return {tuple(_words(said)): _words(meant) for said, meant in self.rewrites.items()}
+        return {tuple(words_of(said)): words_of(meant) for said, meant in self.rewrites.items()}
 
     @cached_property
     def _values(self) -> dict[str, int]:
-        return {_normal(word): value for word, value in (self.numbers | self.ordinals).items()}
+        return {normalized(word): value for word, value in (self.numbers | self.ordinals).items()}
 
     @cached_property
     def _classes(self) -> dict[str, frozenset[str]]:
         found = {STOP: frozenset({"stop"}), COMMA: frozenset({"comma"})}
         listed = (*self.classes.items(), ("number", self.numbers), ("ordinal", self.ordinals))
         for name, words in listed:
-            for word in map(_normal, words):
+            for word in map(normalized, words):
                 found[word] = found.get(word, frozenset()) | {name}
         return found
-
-
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-
-
-def _spaced(character: str) -> str:
-    if character in _PUNCTUATION:
-        return f" {_PUNCTUATION[character]} "
-    # Marks are kept: many scripts write their vowels with them.
-    return character if character == "'" or unicodedata.category(character)[0] in "LMN" else " "
-
-
-def _words(text: str) -> list[str]:
-    spaced = "".join(map(_spaced, _UNSPACED.sub(r" \1 ", _normal(text))))
-    return [word for part in spaced.split() if (word := part.strip("'"))]

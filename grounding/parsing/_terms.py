@@ -4,12 +4,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from grounding._errors import InputError
+from grounding._words import check_length
 from grounding.meaning import Sense
 from grounding.parsing._spelling import guess
 from grounding.parsing._vocabulary import Vocabulary
 
-MOST_WORDS = 400  # in one utterance; people's longest descriptions have about a hundred
 _LONGEST_UNIT = 4  # words
 _DEGREES = {"more", "most", "less", "least"}
 
@@ -60,9 +59,8 @@ def read_terms(
     vocabulary: Vocabulary, text: str, measured: Container[str] | None = None
 ) -> list[Term]:
     """The terms of a text. A sense over a group that is not among those `measured` is left out."""
+    check_length(text)
     words = vocabulary.grammar.split(text)
-    if len(words) > MOST_WORDS:
-        raise InputError(f"an utterance of {len(words)} words is past the limit of {MOST_WORDS}")
     terms = [vocabulary.once(word, partial(_look_up, vocabulary, word)) for word in words]
     terms = _with_degrees(terms, _DEGREES)
     terms = _with_degrees(_with_units(vocabulary, terms), _DEGREES | {"hedge"})

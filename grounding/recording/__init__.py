@@ -1,6 +1,6 @@
 """Recordings: folders of scenes and utterances, written by appending."""
 
-from grounding.recording._checking import check_recording
+from grounding.recording._checking import find_problems
 from grounding.recording._forgetting import Forgotten
 from grounding.recording._lines import Problem
 from grounding.recording._recording import Recording
@@ -31,5 +31,5 @@ __all__ = [
     "Target",
     "Utterance",
     "Writer",
-    "check_recording",
+    "find_problems",
 ]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import sensors
 from grounding._errors import InputError
+from grounding._words import check_length
 from grounding.recording._contents import EVENTS, HEADER, Contents
 from grounding.recording._inventory import GRAMMAR, PLAN
-from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Record, SceneRecord, Utterance
@@ -18,14 +18,22 @@ from sensors import Scene, Setup
 
 MISSPELLING_SIMILARITY = 0.8  # "taget" and "speker" are over it, "label" and "score" far under
 
+Reader = Callable[[Path], object]
 
-def check_recording(
+
+def find_problems(
     folder: Path,
     setup: Setup | None = None,
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
+    *,
+    read_audio: Reader,
+    read_grammar: Reader,
 ) -> list[Problem]:
-    """Every error, and every warning of something that is probably not meant, by file and line."""
+    """Every error, and every warning of something that is probably not meant, by file and line.
+
+    The readers raise an InputError for a file that is of no use.
+    """
     problems: list[Problem] = []
     contents = Contents(folder, problems.append)
     records = list(contents.scenes.values())
@@ -43,7 +51,8 @@ def check_recording(
     spellings: dict[str, str] = {}
     for index, said in enumerate(contents.utterances):
         problems += [
-            contents.utterance_problem(index, e) for e in _utterance_errors(contents, said)
+            contents.utterance_problem(index, e)
+            for e in _utterance_errors(contents, said, read_audio)
         ]
         for cause in _utterance_doubts(contents, said, scenes.get(said.scene), spellings):
             problems.append(contents.utterance_problem(index, cause, error=False))
@@ -51,7 +60,9 @@ def check_recording(
         if event.utterance and event.utterance not in contents.utterance_ids:
             cause = f'unknown utterance "{event.utterance}"'
             problems.append(Problem(folder / EVENTS, line, cause, error=False))
-    problems += [Problem(folder / GRAMMAR, None, cause) for cause in _grammar_errors(contents)]
+    problems += [
+        Problem(folder / GRAMMAR, None, cause) for cause in _grammar_errors(contents, read_grammar)
+    ]
     if (folder / PLAN).exists():
         cause = "removing a speaker was interrupted; any other command on the recording finishes it"
         problems.append(Problem(folder / PLAN, None, cause, error=False))
@@ -71,12 +82,10 @@ def _keys_like(key: str, kind: type[Record]) -> list[str]:
     return difflib.get_close_matches(key.lower(), kind.model_fields, 1, MISSPELLING_SIMILARITY)
 
 
-def _grammar_errors(contents: Contents) -> Iterator[str]:
-    from grounding.parsing import Grammar
-
+def _grammar_errors(contents: Contents, read_grammar: Reader) -> Iterator[str]:
     if os.path.lexists(contents.folder / GRAMMAR):
         try:
-            Grammar.load(contents.file(GRAMMAR))
+            read_grammar(contents.file(GRAMMAR))
         except (InputError, OSError) as error:
             yield str(error).rpartition(f"{GRAMMAR}: ")[2]
 
@@ -88,12 +97,10 @@ def _frame_errors(contents: Contents, record: SceneRecord) -> Iterator[str]:
         yield str(error)
 
 
-def _utterance_errors(contents: Contents, said: Utterance) -> Iterator[str]:
+def _utterance_errors(contents: Contents, said: Utterance, read_audio: Reader) -> Iterator[str]:
     try:
-        check_length(said.text, contents.header.language)
+        check_length(said.text)
         if said.audio:
-            from grounding.speech import read_audio
-
             read_audio(contents.file(said.audio))
     except InputError as error:
         yield str(error)

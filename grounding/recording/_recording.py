@@ -12,9 +12,9 @@ from pydantic import ValidationError
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
+from grounding._words import check_length
 from grounding.recording._contents import HEADER, SCENES, Contents, refuse
 from grounding.recording._inventory import PLAN
-from grounding.recording._length import check_length
 from grounding.recording._lines import Problem
 from grounding.recording._objects import given_scene
 from grounding.recording._perception import perceive_scenes
@@ -213,7 +213,7 @@ class Recording:
         # A transcribed utterance is of use also where its sound was not passed on.
         locate = self._contents.place if utterance.text else self._contents.file
         try:
-            check_length(utterance.text, self.language)
+            check_length(utterance.text)
             return locate(utterance.audio) if utterance.audio else None
         except InputError as error:
             raise InputError(str(self._contents.utterance_problem(index, error))) from None

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from grounding._files import BUILTIN_FILE
+from grounding._words import words_of
 from grounding.recording._contents import Contents
 from grounding.recording._inventory import unclaimed
 from grounding.recording._records import Utterance
@@ -22,25 +24,18 @@ def traces(
     """What would be left of these utterances once `scenes` and `files` have gone with them."""
     for name in unclaimed(contents):
         if name not in files and (lexicon := _read_lexicon(contents.folder / name)):
-            yield from _in_lexicon(name, lexicon, theirs, contents.header.language)
+            yield from _in_lexicon(name, lexicon, theirs)
     shared = {said.scene for said in theirs}.difference(scenes)
     if pictures := sum(contents.scenes[scene].image is not None for scene in shared):
         yield f"Pictures that others also spoke of stay, whoever is in them: {pictures}."
 
 
-def _in_lexicon(
-    name: str, lexicon: dict[str, Any], theirs: list[Utterance], language: str
-) -> Iterator[str]:
-    # Imported here, so that a worker that only perceives does not wait for the listener.
-    from grounding.lexicon import Lexicon
-    from grounding.parsing import Grammar
-
-    built_in = {row.word: row.count for row in Lexicon.builtin().words.values()}
+def _in_lexicon(name: str, lexicon: dict[str, Any], theirs: list[Utterance]) -> Iterator[str]:
+    built_in = (_read_lexicon(BUILTIN_FILE) or {}).get("counts", {})
     if lexicon["counts"] == built_in:
         return  # the built-in lexicon was learned from nobody's talk
     texts = [text for said in theirs for text in (said.text, (said.original or {}).get("text"))]
-    split = Grammar.of(language).split
-    talk = "\n".join(f" {' '.join(split(text))} " for text in texts if isinstance(text, str))
+    talk = "\n".join(f" {' '.join(words_of(text))} " for text in texts if isinstance(text, str))
     words = [word for word in lexicon["counts"] if f" {word} " in talk]
     if words:
         words.sort(key=lambda word: (word in built_in, word))  # their own words first

@@ -12,10 +12,10 @@ import numpy as np
 
 from grounding._errors import InputError
 from grounding._files import replacing
+from grounding._words import check_length
 from grounding.recording import _storage
 from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
 from grounding.recording._forgetting import Forgotten, finish_forgetting, forget
-from grounding.recording._length import check_length
 from grounding.recording._lines import Problem, checked_line, without_none
 from grounding.recording._media import file_saver, frame_saver
 from grounding.recording._objects import scene_fields
@@ -205,7 +205,7 @@ class Writer:
             def check(said: Utterance) -> None:
                 contents.check_utterance(said, replaces=index)
                 if said.text != old.text:
-                    check_length(said.text, contents.header.language)
+                    check_length(said.text)
 
             fields = {**before, **changes, "original": original}
             line, new = checked_line(Utterance, fields, path, check)
@@ -270,7 +270,7 @@ class Writer:
 
     def _check_new(self, said: Utterance) -> None:
         self._contents.check_utterance(said)
-        check_length(said.text, self._contents.header.language)
+        check_length(said.text)
 
     def _take_back(self, sizes: Mapping[Path, int], files: list[str]) -> None:
         """It only shortens and deletes, which a full disk allows."""

@@ -12,7 +12,7 @@ from sensors._changes import changed_pixels
 from sensors._light import in_white_light
 from sensors._measure import Cutout, measure
 from sensors._patches import reduced
-from sensors._perceive import MAX_OBJECTS, named, perceive
+from sensors._region_finder import MAX_OBJECTS, named, perceive_in_stages
 from sensors._scene import Rectangle, SceneObject
 from sensors._setup import Setup
 from sensors.things._detector import detector
@@ -34,7 +34,7 @@ def find_things(
     left, top, width, height = area or (0, 0, *rgb.shape[1::-1])
     window = np.s_[top : top + height, left : left + width]
     picture = np.ascontiguousarray(rgb[window])
-    regions = [each.box for each in perceive(picture).objects]
+    regions = [each.box for each in perceive_in_stages(picture, None, None).scene.objects]
     found = whole_objects(picture, detector().detect(picture), np.array(regions), MAX_OBJECTS)
     if setup.empty_table is not None:
         changed = changed_pixels(reduced(picture), reduced(setup.empty_table[window]))

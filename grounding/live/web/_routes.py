@@ -21,7 +21,7 @@ from starlette.types import ASGIApp
 import lux
 import sensors
 from grounding._errors import InputError
-from grounding.evaluation import field_picture
+from grounding.charts import field_picture
 from grounding.lexicon import Lexicon
 from grounding.live import _requests as wish
 from grounding.live._journal import saved

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from grounding import Recording
-from grounding.recording import _storage, check_recording
+from grounding._check import check_recording
+from grounding.recording import _storage
 from tests.fakes.waiting import until
 from tests.grounding.live.serving import get, post, serving
 from tests.grounding.live.tables import LEFT, MIDDLE, at

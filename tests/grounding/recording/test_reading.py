@@ -7,7 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grounding import InputError, Recording
-from grounding.recording import MAX_NESTING, MAX_OBJECTS, MAX_TEXT_CHARACTERS, check_recording
+from grounding._check import check_recording
+from grounding.recording import MAX_NESTING, MAX_OBJECTS, MAX_TEXT_CHARACTERS
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format1" / "recording"
 SAID = {"scene": "s1", "text": "red"}

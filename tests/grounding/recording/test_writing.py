@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import sensors
 from grounding import InputError, Recording
-from grounding.recording import check_recording
+from grounding._check import check_recording
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from matplotlib.colors import hsv_to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 
-from grounding.evaluation._charts import ACCENT, INK, MUTED, Kind, drawing, encoded
+from grounding.charts._style import ACCENT, INK, MUTED, Kind, drawing, encoded
 from sensors import Scene, SceneObject
 
 if TYPE_CHECKING:
