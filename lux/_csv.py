@@ -1,8 +1,8 @@
 """Reading colour-naming data from a table, as people and spreadsheets save it."""
 
 import csv
-import gzip
-import zlib
+import logging
+import re
 from array import array
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,14 +15,27 @@ import numpy as np
 from lux._colors import parse_color
 from lux._errors import InputError
 from lux._responses import Responses
+from lux._text import MISSING, read_text
 from lux._vocabulary import tidy_label
 
 _HEADER_WITHIN = 30  # lines; titles and notes may come before it
 _DELIMITERS = ",;\t|"
 # Column names without spaces, case or the u of colour; the likelier first.
 _COLOR_COLUMNS = [("r", "g", "b"), ("red", "green", "blue"), ("hex",), ("rgb",), ("color",)]
-_LABEL_COLUMNS = ["label", "colorname", "description", "term", "word", "response", "color", "name"]
-_OTHER_COLUMNS = {"id", "index", "speaker", "participant", "subject", "user", "time", "count"}
+_LABEL_COLUMNS = (
+    "label",
+    "colorname",
+    "description",
+    "term",
+    "word",
+    "response",
+    "answer",
+    "color",
+)
+_OTHER_COLUMNS = {
+    *("id", "index", "speaker", "participant", "subject", "user", "time", "count", "trial"),
+    *("date", "timestamp", "hex", "rgb", *"rgbhsvl"),
+}
 _EXPECTED = "the columns label,r,g,b or label,hex"
 
 
@@ -34,18 +47,15 @@ class _Layout(NamedTuple):
     color: tuple[int, ...]
 
 
-def read_csv(path: Path) -> Responses:
+def read_csv(path: Path, encoding: str | None = None) -> Responses:
     """A label and a colour a row. The file may be gzipped."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    lines = (line[0] for line in re.finditer(r".*\n|.+", read_text(path, encoding)))
+    head = list(islice(lines, _HEADER_WITHIN))
     try:
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            head = list(islice(file, _HEADER_WITHIN))
-            layout = _find_layout(head, path)
-            responses = _read_rows(chain(head[layout.skipped :], file), layout, path)
-    except UnicodeDecodeError:
-        raise InputError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"') from None
-    except (OSError, EOFError, zlib.error, csv.Error) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        layout = _find_layout(head, path)
+    except csv.Error as error:
+        raise InputError(f"{path}: {error}") from error
+    responses = _read_rows(chain(head[layout.skipped :], lines), layout, path)
     if len(responses) == 0:
         raise InputError(f"{path}: has a header but no responses")
     if responses.rgb.max() == 1:
@@ -82,9 +92,11 @@ def _named_columns(cells: list[str], where: str) -> tuple[int, tuple[int, ...]] 
     if wanted is None or not others:
         return None
     label = next((name for name in _LABEL_COLUMNS if name in others), None)
-    if label is None and len(others) > 1:
-        raise InputError(f"{where}: which of {', '.join(others)} is the label? Name it label")
-    label = label or others[0]  # in any language
+    # Even "name" may be the person's, if another column could hold the colour's.
+    unknown = [name for name in others if name not in _OTHER_COLUMNS] or others
+    if label is None and len(unknown) > 1:
+        raise InputError(f"{where}: which of {', '.join(unknown)} is the label? Name it label")
+    label = label or unknown[0]  # in any language
     if label in _OTHER_COLUMNS:
         raise InputError(f"{where}: no column is named label")
     for name in (label, *wanted):
@@ -99,10 +111,12 @@ def _read_rows(lines: Iterable[str], layout: _Layout, path: Path) -> Responses:
     tidy = lru_cache(maxsize=None)(tidy_label)
     rows = csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=True)
     needed = 1 + max(layout.label, *layout.color)
-    line = layout.skipped + 1
+    line, unanswered = layout.skipped + 1, []
     try:
         for row in rows:
-            if cells := _cells(row):
+            if not MISSING.isdisjoint(row) and _lacks_response(row, layout):
+                unanswered.append(line)
+            elif cells := _cells(row):
                 if not needed <= len(cells) <= layout.width:
                     raise ValueError(f"expected {layout.width} values, not {len(cells)}")
                 label = cells[layout.label]
@@ -114,10 +128,17 @@ def _read_rows(lines: Iterable[str], layout: _Layout, path: Path) -> Responses:
                 said.append(labels.setdefault(label, len(labels)))
             line = layout.skipped + rows.line_num + 1
     except (ValueError, csv.Error) as error:
-        if isinstance(error, UnicodeDecodeError):
-            raise
         raise InputError(f"{path}, line {line}: {error}") from None
+    if unanswered:
+        logging.getLogger("lux").warning(
+            "%s, line %d: no response; %d such row(s) are left out",
+            *(path, unanswered[0], len(unanswered)),
+        )
     return Responses(tuple(labels), np.array(said), np.array(rgb).reshape(-1, 3))
+
+
+def _lacks_response(row: list[str], layout: _Layout) -> bool:
+    return any(row[i] in MISSING for i in (layout.label, *layout.color) if i < len(row))
 
 
 def _cells(row: list[str]) -> list[str]:

@@ -48,16 +48,17 @@ def evaluate(
     *,
     split: str = "test",
     train: PathLike | None = None,
+    encoding: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> dict[str, Scores]:
     """Score each model on a CSV file, or on one split of a folder.
 
     Given `train`, the histogram and Gaussian baselines are fitted to it and scored as HM and GM.
     """
-    responses = read_responses(data, split)
+    responses = read_responses(data, split, encoding)
     namers: dict[str, Namer] = dict(models)
     if train is not None:
-        training = read_responses(train, "train")
+        training = read_responses(train, "train", encoding)
         namers |= {"HM": HistogramModel(training), "GM": GaussianModel(training)}
     scores = {}
     for name, namer in namers.items():

@@ -21,17 +21,19 @@ def fit(
     min_count: int = 1,
     seed: int = 0,
     jobs: int = 1,
+    encoding: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> ColorModel:
     """Fit labels in any language to the colours that they were said of.
 
     `data` is a CSV file of label,r,g,b or label,hex, or a folder as in `grounding lux fit`.
     `method` names the shipped model whose method to use. Labels said fewer than `min_count`
-    times are left out. `progress` is called with (done, total).
+    times are left out. The file's `encoding` is detected unless given.
+    `progress` is called with (done, total).
     """
     if method not in SHIPPED:
         raise InputError(f"{method!r} is not a method; choose from {', '.join(SHIPPED)}")
-    responses = read_responses(data, "train")
+    responses = read_responses(data, "train", encoding)
     labels = tuple(sorted(compress(responses.labels, responses.counts >= min_count)))
     if not labels:
         raise InputError(f"{data}: no label is said {min_count} times")

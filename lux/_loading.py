@@ -30,16 +30,16 @@ def load(name: PathLike = "lux") -> ColorModel:
     return ColorModel(read_release_parameters(path) if released else read_parameters(path))
 
 
-def read_responses(data: PathLike, split: str) -> Responses:
+def read_responses(data: PathLike, split: str, encoding: str | None = None) -> Responses:
     """A whole CSV file, or one split of a folder: the release's, or one with SPLIT.csv(.gz)."""
     path = Path(data)
     if not path.is_dir():
-        return read_csv(path)
+        return read_csv(path, encoding)
     if (path / INDEX).is_file():
-        return read_release_responses(path, split)
+        return read_release_responses(path, split, encoding)
     for table in (path / f"{split}.csv", path / f"{split}.csv.gz"):
         if table.is_file():
-            return read_csv(table)
+            return read_csv(table, encoding)
     raise InputError(f"{path}: holds no {split}.csv, {split}.csv.gz or {INDEX}")
 
 

@@ -20,7 +20,11 @@ _THRESHOLD_COLORS = ("#0072b2", "#d55e00")  # lower, upper; distinct to colour-b
 
 
 def plot(
-    description: str, model: ColorModel | None = None, *, data: PathLike | None = None
+    description: str,
+    model: ColorModel | None = None,
+    *,
+    data: PathLike | None = None,
+    encoding: str | None = None,
 ) -> "Figure":
     """Draw a description's φ curves, its thresholds' densities and swatches of its region.
 
@@ -36,7 +40,7 @@ def plot(
 
     title, shares = description, [None] * 3
     if data is not None:
-        responses = read_responses(data, "train")
+        responses = read_responses(data, "train", encoding)
         label = description if phrase.steps else model.labels[phrase.head]
         count = 0
         if label in responses.labels:

@@ -14,15 +14,16 @@ from lux._colors import DIMENSIONS, SPANS, hsv_to_rgb
 from lux._errors import InputError
 from lux._parameters import Parameters
 from lux._responses import Responses
+from lux._text import read_text
 from lux._vocabulary import tidy_label
 
 INDEX = "corpusindex.txt"
 
 
-def read_release_responses(folder: Path, split: str) -> Responses:
+def read_release_responses(folder: Path, split: str, encoding: str | None = None) -> Responses:
     """The index has `label,stem` lines, and data/ has each stem's colours as HSV from 0 to 1."""
     colors: dict[str, list[np.ndarray]] = {}
-    for number, line in _lines(folder / INDEX):
+    for number, line in _lines(folder / INDEX, encoding):
         label, _, stem = (part.strip() for part in line.rpartition(","))
         if not label or Path(stem).name != stem:
             raise InputError(f"{folder / INDEX}, line {number}: expected a label and a file's stem")
@@ -52,7 +53,7 @@ def read_release_parameters(path: Path) -> Parameters:
 
 
 def _from_json(path: Path) -> Parameters:
-    components = json.loads(path.read_text(encoding="utf-8-sig"))["components"]
+    components = json.loads(read_text(path))["components"]
     entries = [{"name": component["name"], **component["parameters"]} for component in components]
     return _assemble(entries, [_box(entry["name"], entry["parameters"]) for entry in entries])
 
@@ -102,19 +103,14 @@ def _assemble(
     )
 
 
-def _lines(path: Path) -> list[tuple[int, str]]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+def _lines(path: Path, encoding: str | None) -> list[tuple[int, str]]:
+    lines = read_text(path, encoding).splitlines()
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 
 def _fractions(path: Path, width: int) -> np.ndarray:
     rows = []
-    for number, line in _lines(path):
+    for number, line in _lines(path, "utf-8"):
         try:
             row = [float(cell) for cell in line.split(",")]
         except ValueError:

@@ -2,20 +2,31 @@
 
 import io
 import os
+import re
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+import cv2
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
+from sensors._depth import to_eight_bits
 from sensors._errors import InputError
 
 MAX_PIXELS = 64_000_000  # above a phone's 50 MP; decoding that many takes about half a gigabyte
 
 # Still-image formats only: some of Pillow's other readers hand the file to an outside program.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000", "AVIF", "HEIF")
+
+# The x and y of red, green and blue. The keys are ITU-T H.273's codes for BT.2020 and Display P3.
+_SRGB_PRIMARIES = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
+_WIDE_PRIMARIES = {
+    9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),
+    12: ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060)),
+}
+_D65 = (0.3127, 0.3290)
 
 
 def read_image(path: str | os.PathLike[str]) -> np.ndarray:
@@ -41,9 +52,13 @@ def decode_image(source: BinaryIO | bytes, name: str) -> np.ndarray:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, and sizes that we refuse below
-            image = Image.open(file, formats=[each for each in _FORMATS if each in Image.OPEN])
+            image: Image.Image = Image.open(
+                file, formats=[each for each in _FORMATS if each in Image.OPEN]
+            )
             if image.width * image.height <= MAX_PIXELS:
+                is_deep = _is_deep_colour(image)
                 image.load()
+                image = _deep_colour(image, file) if is_deep else image
                 ImageOps.exif_transpose(image, in_place=True)
                 return _to_rgb(image)
     except Image.DecompressionBombError:
@@ -91,17 +106,50 @@ def _to_rgb(image: Image.Image) -> np.ndarray:
         with suppress(ImageCms.PyCMSError):  # viewers too pass over a broken profile
             converted = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)
             image = converted or image
+    elif nclx := image.info.get("nclx_profile"):
+        image = _from_primaries(image, nclx)
     if image.mode.startswith(("I", "F")):
-        image = Image.fromarray(_to_eight_bits(np.asarray(image)))
+        image = Image.fromarray(to_eight_bits(np.asarray(image)))
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA"))
     return np.array(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def _to_eight_bits(grey: np.ndarray) -> np.ndarray:
-    """Pillow would clip deep greys at 255. Cameras store 10 or 12 bits in 16 without scaling."""
-    grey = np.nan_to_num(grey.astype(np.float32), posinf=0).clip(0)
-    peak = float(grey.max())
-    full = next((2**bits - 1 for bits in (1, 8, 10, 12, 16) if peak < 2**bits), peak)
-    return (grey * (255 / full)).round().clip(0, 255).astype(np.uint8)
+def _is_deep_colour(image: Image.Image) -> bool:
+    """Whether it has 16 bits a colour, of which Pillow would keep the upper eight."""
+    return image.format in ("PNG", "TIFF") and any(
+        re.search(r"RGB[AX]?;16", str(tile[3])) for tile in getattr(image, "tile", ())
+    )
+
+
+def _deep_colour(image: Image.Image, file: BinaryIO) -> Image.Image:
+    file.seek(0)
+    pixels = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None or pixels.shape[:2] != (image.height, image.width):
+        return image
+    deep = Image.fromarray(to_eight_bits(pixels[..., 2::-1]))
+    if image.mode == "RGBA":
+        deep.putalpha(Image.fromarray(to_eight_bits(pixels[..., 3])))
+    deep.info = image.info
+    return deep
+
+
+def _from_primaries(image: Image.Image, nclx: dict[str, Any]) -> Image.Image:
+    """To sRGB, from a HEIC that names its primaries by a code and has no ICC profile."""
+    primaries = _WIDE_PRIMARIES.get(nclx.get("color_primaries", 0))
+    if primaries is None or image.mode not in ("RGB", "RGBA"):
+        return image
+    matrix = np.linalg.solve(_to_xyz(_SRGB_PRIMARIES), _to_xyz(primaries))
+    levels = np.arange(256, dtype=np.float32) / 255
+    linear = np.where(levels > 0.04045, ((levels + 0.055) / 1.055) ** 2.4, levels / 12.92)
+    thresholds = (linear[1:] + linear[:-1]) / 2
+    pixels = np.array(image)
+    for row in pixels:  # a row at a time, since a whole photo in floats takes gigabytes
+        row[:, :3] = np.searchsorted(thresholds, linear[row[:, :3]] @ matrix.T)
+    return Image.fromarray(pixels)
+
+
+def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> np.ndarray:
+    *columns, white = (np.array([x / y, 1, (1 - x - y) / y]) for x, y in (*primaries, _D65))
+    return np.transpose(columns) * np.linalg.solve(np.transpose(columns), white)

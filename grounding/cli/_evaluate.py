@@ -12,6 +12,7 @@ from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.cli._guard import protect_inputs
 from grounding.cli._options import (
+    Encoding,
     FromScratch,
     Jobs,
     Json,
@@ -86,6 +87,7 @@ def evaluate(
     whisper_model: WhisperModel = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Measure how often the first-ranked object is the target, and requests are carried out.
@@ -110,7 +112,7 @@ def evaluate(
     protect_inputs([report, csv, *sheets], inputs)
     if charts and charts.exists() and not charts.is_dir():
         raise InputError(f"{charts}: is a file; name a folder for the charts")
-    marked = evaluation.read_marks(marks, seed) if marks else None
+    marked = evaluation.read_marks(marks, seed, encoding) if marks else None
     live = is_live(opened)
     anew = (
         fixed or lexicon or folds is not None or any((setup, perceiver, transcribe, whisper_model))

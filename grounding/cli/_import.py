@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from grounding._errors import InputError
 from grounding.cli._options import (
+    Encoding,
     Json,
     PerceiverName,
     SetupFile,
@@ -22,8 +23,9 @@ def import_(
     output: Annotated[Path, Option("--output", "-o", help="The recording to make, a new folder.")],
     transcript: Annotated[
         Path | None,
-        Option(help="SRT, VTT, or a CSV, TSV or XLSX with the columns text and image or time."),
+        Option(help="Subtitles, or a table or workbook with the columns text and image or time."),
     ] = None,
+    encoding: Encoding = None,
     language: Annotated[str, Option(help="Of the talk, such as en or de; und if unknown.")] = "en",
     listener: Annotated[
         str, Option(metavar="beside|opposite", help='Where "you" sits, seen from the speaker.')
@@ -35,8 +37,17 @@ def import_(
     boxes: Annotated[
         Path | None, Option(help="Your detector's boxes: COCO JSON, or a folder of YOLO files.")
     ] = None,
+    coco_images: Annotated[
+        Path | None, Option(help="The COCO data set that names the images of a list of results.")
+    ] = None,
     min_score: Annotated[float, Option(help="Leave out boxes with a lower score.")] = 0.0,
     sheet: Annotated[str | None, Option(help="The workbook's sheet to read.")] = None,
+    tier: Annotated[
+        list[str] | None, Option(help="An ELAN or Praat tier that holds talk. Repeatable.")
+    ] = None,
+    time_unit: Annotated[
+        str | None, Option(help="Of a table's times: s, ms, us, ns, min, h, days or frames.")
+    ] = None,
     decimal: Annotated[
         str | None, Option(metavar=",|.", help="The decimal mark, where 1,234 leaves it open.")
     ] = None,
@@ -45,7 +56,8 @@ def import_(
         float, Option(min=0, help="With no transcript, seconds between the frames to keep.")
     ] = 1.0,
     fps: Annotated[
-        float | None, Option(min=1e-6, help="A folder's images a second, to match them by time.")
+        float | None,
+        Option(min=1e-6, help="Frames a second, of a folder of images or of timecodes."),
     ] = None,
     topic: Annotated[str | None, Option(help="The bag's camera topic, if it has several.")] = None,
     text_topic: Annotated[
@@ -58,13 +70,20 @@ def import_(
     Example: grounding import photos -o my-recording --transcript remarks.xlsx
     """
     from grounding.importing import Options, import_recording
+    from grounding.importing._times import UNITS
 
     if listener not in ("beside", "opposite"):
         raise InputError(f"--listener {listener}: expected beside or opposite")
     if decimal not in (None, ",", "."):
         raise InputError(f"--decimal {decimal}: expected a comma or a full stop")
+    if time_unit not in (None, *UNITS):
+        raise InputError(f"--time-unit {time_unit}: expected one of {', '.join(UNITS)}")
     options = Options(
         transcript=transcript,
+        encoding=encoding,
+        tiers=tuple(tier or ()),
+        time_unit=time_unit,
+        coco_images=coco_images,
         sheet=sheet,
         decimal=decimal,
         offset=offset,

@@ -10,7 +10,7 @@ from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.cli._color import ModelName
 from grounding.cli._guard import protect_inputs
-from grounding.cli._options import Json, Seed
+from grounding.cli._options import Encoding, Json, Seed
 from grounding.cli._output import print_json, print_table, progress, say, warn
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def fit(
     ] = 1,
     seed: Seed = 0,
     jobs: Annotated[int, Option("--jobs", min=1, help="Threads for the paper's chains.")] = 2,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Fit colour words, in any language, to the colours that people said them of.
@@ -55,7 +56,15 @@ def fit(
     check_destination(output)
     protect_inputs([output], _data_files(data))
     with progress("Fitting") as advance:
-        model = fit_model(data, method, min_count=min_count, seed=seed, jobs=jobs, progress=advance)
+        model = fit_model(
+            data,
+            method,
+            min_count=min_count,
+            seed=seed,
+            jobs=jobs,
+            encoding=encoding,
+            progress=advance,
+        )
     model.save(output)
     unconverged = model.unconverged
     if json:
@@ -82,6 +91,7 @@ def evaluate(
         ),
     ] = None,
     split: Annotated[str, Option("--split", help="Which split of a folder to score.")] = "test",
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Print the LUX paper's two tables for these models, beside its published figures.
@@ -96,7 +106,9 @@ def evaluate(
     train = train or _train_beside(data)
     warn(f"The baselines are fitted to {train}." if train else "For the baselines, give --train.")
     with progress("Scoring") as advance:
-        scores = evaluate_models(loaded, data, split=split, train=train, progress=advance)
+        scores = evaluate_models(
+            loaded, data, split=split, train=train, encoding=encoding, progress=advance
+        )
     for name, measured in scores.items():
         if measured.unknown:
             warn(f"{name}: left out {measured.unknown:,} responses whose labels it lacks.")
@@ -122,6 +134,7 @@ def plot(
         Path | None, Option("--output", "-o", help="A .png, .svg or .pdf. Default: LABEL.png.")
     ] = None,
     model: ModelName = "lux",
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Draw a description's φ curves and thresholds over the data, and swatches of its region.
@@ -136,7 +149,7 @@ def plot(
         raise InputError(f"{output}: expected a name that ends in .png, .svg or .pdf")
     protect_inputs([output], [Path(model), *_data_files(data)])
     colors = load(model)
-    figure = plot_meaning(label, colors, data=data)
+    figure = plot_meaning(label, colors, data=data, encoding=encoding)
     with replacing(output) as draft:
         figure.savefig(draft)
     if json:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from grounding.lexicon import Lexicon
     from sensors import Setup
 
+Encoding = Annotated[
+    str | None, Option("--encoding", help="Of text files, such as cp1252. Default: detected.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON alone, one line a result.")]
 LexiconFile = Annotated[
     Path | None, Option("--lexicon", help="A learned lexicon. Default: the built-in English one.")

@@ -1,12 +1,17 @@
 """Printing: results to standard output, progress and warnings to standard error."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+# Controls, line separators, overrides of the writing direction, and halves of characters. Joiners
+# and other invisible characters stay, since they spell Persian, Hindi and emoji.
+_STEERING = re.compile(r"[\x00-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def _console(*, stderr: bool = False) -> "Console":
@@ -17,7 +22,7 @@ def _console(*, stderr: bool = False) -> "Console":
 
 def _printable(text: str) -> str:
     """Users' text must not steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return _STEERING.sub(" ", text)
 
 
 def say(text: str = "") -> None:

@@ -21,7 +21,10 @@ def write_rows(path: Path, evaluation: Evaluation) -> None:
 def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     # Excel needs the byte-order mark to read UTF-8. Quoting all text keeps a cell whole, and so
     # defused, in a spreadsheet that also splits at semicolons.
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerows([_cell(value) for value in row] for row in rows)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ MARK = "makes sense"
 _HEADER = ("row", "scene", "utterance", "word", "chosen", "landmark", MARK)
 _YES = {"yes", "y", "1", "true", "ja", "j", "wahr", "ok", "✓", "✔"}
 _NO = {"no", "n", "0", "false", "nein", "falsch"}
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,29 +73,33 @@ def write_sheet(path: Path, corpus: Corpus, lexicon: Lexicon, rows: int, seed: i
     return len(picks)
 
 
-def read_marks(path: Path, seed: int = 0) -> Marks:
+def read_marks(path: Path, seed: int = 0, encoding: str | None = None) -> Marks:
     """Read a marked sheet. Rows left blank are counted, and are not part of the accuracy."""
-    from grounding.importing._sheets import read_delimited, read_workbook
+    from grounding.importing import _delimited, _remark, _workbook
+    from lux._text import MISSING
 
     def is_header(cells: list[str]) -> int:
         return {"word", MARK} <= set(map(_name, cells))
 
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    is_workbook = path.suffix.lower() == ".xlsx"
-    sheet = read_workbook(path, is_header, None) if is_workbook else read_delimited(path, is_header)
+    if path.suffix.lower() in _workbook.SUFFIXES:
+        sheet = _workbook.read_workbook(path, is_header, None, warn=lambda _: None)  # of times
+    else:
+        sheet = _delimited.read_delimited(path, _remark.read_text(path, encoding), is_header)
     if sheet is None:
         raise InputError(f'{path}: no header with the columns "word" and "{MARK}"')
     names = [_name(cell) for cell in sheet.header[1]]
     if names.count(MARK) > 1:
         raise InputError(f'{sheet.place} {sheet.header[0]}: two columns are named "{MARK}"')
+    sheet.require([names.index("word"), names.index(MARK)])
 
     verdicts, scenes, unmarked = [], [], 0
     words = defaultdict(list)
     first_lines: dict[str, int] = {}
     for line, cells in sheet.rows:
         row, place = dict(zip(names, cells, strict=False)), f"{sheet.place} {line}"
-        verdict = _verdict(row.get(MARK, ""), place)
+        verdict = None if row.get(MARK) in MISSING else _verdict(row.get(MARK, ""), place)
         if verdict is None:
             if stray := [cell for cell in cells[len(names) :] if cell]:
                 raise InputError(f'{place}: "{stray[0]}" is outside the columns of the header')
@@ -160,7 +166,6 @@ def _rings(picked: Pick) -> list[Ring]:
 
 def _write_workbook(path: Path, table: Sequence[Sequence[Any]], pictures: Sequence[bytes]) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.drawing.image import Image
     from openpyxl.styles import Alignment, Font
     from openpyxl.worksheet.datavalidation import DataValidation
@@ -171,7 +176,7 @@ def _write_workbook(path: Path, table: Sequence[Sequence[Any]], pictures: Sequen
     for number, row in enumerate([(*_HEADER, "picture"), *table], 1):
         for column, value in enumerate(row, 1):
             cell = sheet.cell(number, column)
-            cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value) if isinstance(value, str) else value
+            cell.value = _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value
             if isinstance(value, str):
                 cell.data_type, cell.quotePrefix = "s", True  # text, whatever it starts with
             cell.alignment = Alignment(vertical="center", wrap_text=True)

@@ -6,34 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from grounding._errors import InputError, import_extra
+from grounding.importing._pictures import counting_order
 from grounding.importing._remark import Remark
-from sensors._image import decode_image
+from grounding.importing._ros_images import is_depth, to_rgb
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _TEXT_TYPES = ("std_msgs/msg/String",)
-
-# Bytes a pixel, and the way to RGB. OpenCV names a Bayer pattern by its second row.
-_ENCODINGS = {
-    "rgb8": (3, None),
-    "bgr8": (3, cv2.COLOR_BGR2RGB),
-    "rgba8": (4, cv2.COLOR_RGBA2RGB),
-    "bgra8": (4, cv2.COLOR_BGRA2RGB),
-    "mono8": (1, cv2.COLOR_GRAY2RGB),
-    "8uc1": (1, cv2.COLOR_GRAY2RGB),
-    "8uc3": (3, cv2.COLOR_BGR2RGB),  # an OpenCV image that was published as it was
-    "yuv422": (2, cv2.COLOR_YUV2RGB_UYVY),
-    "uyvy": (2, cv2.COLOR_YUV2RGB_UYVY),
-    "yuv422_yuy2": (2, cv2.COLOR_YUV2RGB_YUY2),
-    "yuyv": (2, cv2.COLOR_YUV2RGB_YUY2),
-    "bayer_rggb8": (1, cv2.COLOR_BayerBG2RGB),
-    "bayer_bggr8": (1, cv2.COLOR_BayerRG2RGB),
-    "bayer_gbrg8": (1, cv2.COLOR_BayerGR2RGB),
-    "bayer_grbg8": (1, cv2.COLOR_BayerGB2RGB),
-}
 
 
 def is_bag(path: Path) -> bool:
@@ -54,7 +35,7 @@ class Bag:
         """Each frame's time, and a function that decodes it."""
         with self._reading() as reader:
             for time, message in self._messages(reader, _IMAGE_TYPES, topic, "--topic"):
-                yield time, partial(_to_rgb, message, f"{self.path}, frame at {time:.2f} s")
+                yield time, partial(to_rgb, message, f"{self.path}, frame at {time:.2f} s")
 
     def remarks(self, topic: str) -> list[Remark]:
         with self._reading() as reader:
@@ -63,6 +44,14 @@ class Bag:
                 for time, message in self._messages(reader, _TEXT_TYPES, topic, "--text-topic")
             ]
 
+    def _parts(self) -> list[Path]:
+        """A recorder that is killed leaves its storage files, and no metadata.yaml."""
+        index = self.path / "metadata.yaml"
+        if not self.path.is_dir() or (index.is_file() and index.stat().st_size):
+            return [self.path]
+        files = [*self.path.glob("*.db3"), *self.path.glob("*.mcap")]
+        return sorted(files, key=counting_order) or [self.path]
+
     @contextmanager
     def _reading(self) -> Iterator[Any]:
         highlevel = import_extra("rosbags.highlevel", "ros")
@@ -70,7 +59,7 @@ class Bag:
         # Older ROS 2 bags hold no message definitions, and these types have never changed.
         store = types.get_typestore(types.Stores.ROS2_HUMBLE)
         try:
-            with highlevel.AnyReader([self.path], default_typestore=store) as reader:
+            with highlevel.AnyReader(self._parts(), default_typestore=store) as reader:
                 yield reader
         except InputError:
             raise
@@ -85,7 +74,7 @@ class Bag:
         if not topics:
             raise InputError(f"{self.path}: it has no topic of type {' or '.join(types)}")
         if topic is None:
-            chosen = [name for name in topics if "depth" not in name.lower()] or topics
+            chosen = [name for name in topics if _shows_colour(reader, usable, name)] or topics
         else:
             chosen = [name for name in topics if name.lstrip("/") == topic.lstrip("/")]
         if len(chosen) != 1:
@@ -94,20 +83,8 @@ class Bag:
             yield (stamp - reader.start_time) / 1e9, reader.deserialize(raw, each.msgtype)
 
 
-def _to_rgb(message: Any, place: str) -> np.ndarray:
-    if hasattr(message, "format"):
-        return decode_image(message.data.tobytes(), place)
-    if message.encoding.lower() not in _ENCODINGS:
-        raise InputError(
-            f'{place}: the encoding "{message.encoding}" is none of {", ".join(_ENCODINGS)}'
-        )
-    depth, conversion = _ENCODINGS[message.encoding.lower()]
-    height, width = message.height, message.width
-    step = message.step or width * depth  # rows may be padded
-    if not 0 < width * depth <= step or not 0 < height * step == len(message.data):
-        raise InputError(f"{place}: {len(message.data)} bytes are no {width}×{height} image")
-    pixels = message.data.reshape(height, step)[:, : width * depth].reshape(height, width, depth)
-    try:
-        return np.array(pixels) if conversion is None else cv2.cvtColor(pixels, conversion)
-    except cv2.error:
-        raise InputError(f"{place}: {message.encoding} cannot be {width}×{height}") from None
+def _shows_colour(reader: Any, connections: list[Any], topic: str) -> bool:
+    """False for a topic of depths, or one with no frames."""
+    for each, _, raw in reader.messages([c for c in connections if c.topic == topic]):
+        return not is_depth(reader.deserialize(raw, each.msgtype), topic)
+    return False

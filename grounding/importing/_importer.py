@@ -1,7 +1,7 @@
 """Making a recording of pictures and a transcript."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path, PureWindowsPath
 
@@ -9,46 +9,25 @@ import numpy as np
 
 import sensors
 from grounding._errors import InputError
-from grounding._example import Listener
+from grounding._files import in_any_case
 from grounding._words import check_length
 from grounding.importing._bag import Bag, is_bag
 from grounding.importing._boxes import read_boxes
 from grounding.importing._detections import measure
+from grounding.importing._options import Options
 from grounding.importing._pictures import SUFFIXES, Pictures, UnknownPicture
-from grounding.importing._remark import Remark
-from grounding.importing._subtitles import read_subtitles
-from grounding.importing._table import read_table
+from grounding.importing._remark import Remark, Warn
 from grounding.importing._timeline import frames_spoken_of, spaced
+from grounding.importing._transcript import read_transcript, spoken
 from grounding.recording import Recording, Writer
 from grounding.recording._storage import new_folder
 from sensors._setup import checked_rectangle
 from sensors.devices import video_frames
+from sensors.devices._video import frame_rate
 
 UNIX_TIME_S = 1e8  # a larger time counts from 1970, since no bag lasts three years
 
-Warn = Callable[[str], None]
 Progress = Callable[[int, int], None]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """The options of `grounding import`, whose help describes them."""
-
-    transcript: Path | None = None
-    sheet: str | None = None
-    decimal: str | None = None
-    offset: float = 0.0
-    every: float = 1.0
-    fps: float | None = None
-    topic: str | None = None
-    text_topic: str | None = None
-    boxes: Path | None = None
-    min_score: float = 0.0
-    title: str | None = None
-    language: str = "en"
-    listener: Listener = "beside"
-    workspace: tuple[int, int, int, int] | None = None
-    setup: sensors.Setup | None = None
 
 
 def import_recording(
@@ -63,13 +42,16 @@ def import_recording(
     stills = not bag and (source.is_dir() or source.suffix.lower() in SUFFIXES)
     for option, misplaced, needs in (
         ("--boxes", options.boxes and not stills, "a folder of images"),
-        ("--fps", options.fps and not stills, "a folder of images"),
+        ("--coco-images", options.coco_images and not options.boxes, "--boxes"),
         ("--topic", options.topic and not bag, "a ROS bag"),
         ("--text-topic", options.text_topic and not bag, "a ROS bag"),
     ):
         if misplaced:
             raise InputError(f"{source}: {option} needs {needs}")
-    remarks = _read_remarks(options, bag, warn)
+    needs_time = not stills or bool(options.fps)
+    if options.transcript and not (stills or bag or options.fps):
+        options = replace(options, fps=frame_rate(source))  # for times that count frames
+    remarks = _read_remarks(options, bag, warn, needs_time)
     if not stills:
         remarks = _remarks_about(source, remarks, warn)
     pictures = Pictures(source) if stills else None
@@ -95,27 +77,16 @@ def import_recording(
     return Recording.open(output)
 
 
-def _read_remarks(options: Options, bag: Bag | None, warn: Warn) -> list[Remark]:
+def _read_remarks(options: Options, bag: Bag | None, warn: Warn, needs_time: bool) -> list[Remark]:
     path = options.transcript
     if path and options.text_topic:
         raise InputError("give either --transcript or --text-topic")
     if bag and options.text_topic:
-        rows = bag.remarks(options.text_topic)
-    elif path is None:
-        return []
-    elif not path.is_file():
-        raise InputError(f"{path}: no such file")
-    elif path.suffix.lower() in (".srt", ".vtt"):
-        rows = read_subtitles(path)
-    elif path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise InputError(f"{path}: save it as XLSX or CSV")
+        remarks = spoken(bag.remarks(options.text_topic), options.text_topic, warn)
+    elif path:
+        remarks = read_transcript(path, options, warn, needs_time)
     else:
-        rows = read_table(path, sheet=options.sheet, decimal=options.decimal)
-    remarks = [row for row in rows if row.text or "audio" in row.fields]
-    if not remarks:
-        raise InputError(f"{path or options.text_topic}: nothing is said in it")
-    if silent := [row for row in rows if not (row.text or "audio" in row.fields)]:
-        warn(f"{silent[0].place}: no text; {len(silent)} such row(s) are left out")
+        return []
 
     def shifted(time: float | None) -> float | None:
         if time is None:
@@ -177,7 +148,7 @@ def _name_scenes(pictures: Pictures, remarks: list[Remark], fps: float | None) -
 def _add_pictures(
     writer: Writer, pictures: Pictures, options: Options, warn: Warn, progress: Progress
 ) -> None:
-    boxes = read_boxes(options.boxes, pictures, warn) if options.boxes else {}
+    boxes = read_boxes(options.boxes, pictures, options, warn) if options.boxes else {}
     workspace = options.workspace or (options.setup.workspace if options.setup else None)
     for index, (scene, file) in enumerate(pictures.files.items()):
         rgb = sensors.read_image(file)
@@ -237,7 +208,9 @@ def _add_remark(writer: Writer, remark: Remark, scene: str, options: Options, dr
         if "audio" in fields and options.transcript:
             from grounding.speech import read_audio
 
-            fields["audio"] = options.transcript.parent / remark.fields["audio"].replace("\\", "/")
+            fields["audio"] = in_any_case(
+                options.transcript.parent / fields["audio"].replace("\\", "/")
+            )
             read_audio(fields["audio"])
         writer.add_utterance(scene, remark.text, **fields)
     except InputError as error:

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from grounding._errors import InputError
 
@@ -14,6 +15,10 @@ SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".bmp", ".gif"),
     *(".ppm", ".pgm", ".jp2", ".avif", ".heic", ".heif"),
 }
+
+# What annotation tools add to an uploaded file's name.
+_LABEL_STUDIO_PREFIX = re.compile(r"^[0-9a-f]{8}(?:-[0-9a-f]{4}-[-0-9a-f]{22})?(?:-|__)")
+_ROBOFLOW_ENDING = re.compile(r"(?:_(?:jpe?g|png|bmp|webp|tiff?|heic))?\.rf\.[0-9a-z]+$")
 
 
 class UnknownPicture(InputError):
@@ -25,7 +30,7 @@ class Pictures:
 
     def __init__(self, source: Path) -> None:
         self.folder = source if source.is_dir() else source.parent
-        files = sorted(_images(source), key=_counting_order) if source.is_dir() else [source]
+        files = sorted(_images(source), key=counting_order) if source.is_dir() else [source]
         if not files:
             raise InputError(f"{source}: there are no images in this folder")
         names = [file.relative_to(self.folder) for file in files]
@@ -35,6 +40,8 @@ class Pictures:
         self._exact: dict[str, str] = {}
         self._endings: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
         self._numbered: defaultdict[str, list[str]] = defaultdict(list)
+        self._uploaded: defaultdict[str, list[str]] = defaultdict(list)
+        self._renamed: set[str] = set()
         for name, file in zip(names, files, strict=True):
             stem = name.with_suffix("")
             scene = (stem if stems[stem] == 1 else name).as_posix()
@@ -45,6 +52,10 @@ class Pictures:
             for parts in _parts(name.as_posix()), _parts(stem.as_posix()):
                 for start in range(len(parts)):
                     self._endings[parts[start:]].append(scene)
+            original, was_renamed = _before_upload(name.name)
+            self._uploaded[original].append(scene)
+            if was_renamed:
+                self._renamed.add(scene)
             if name.stem.isdecimal():  # a spreadsheet turns 007 into 7
                 self._numbered[name.stem.lstrip("0")].append(scene)
 
@@ -58,6 +69,11 @@ class Pictures:
         scenes = next(filter(None, endings), None)
         if scenes is None and name.isdecimal():
             scenes = self._numbered.get(name.lstrip("0"))
+        if scenes is None:  # one of the two names may be the other after an upload
+            original, was_renamed = _before_upload(name)
+            others = self._uploaded.get(original, ())
+            scenes = [scene for scene in others if was_renamed != (scene in self._renamed)]
+            parts = parts[-1:]  # the tool's folders are its own
         if not scenes:
             raise UnknownPicture(f'no image "{name}" in {self.folder}')
         if len(scenes) > 1:
@@ -70,6 +86,12 @@ class Pictures:
         ):
             raise UnknownPicture(f'no image "{name}" in {self.folder}')
         return scenes[0]
+
+    def has(self, name: str) -> bool:
+        try:
+            return bool(self.find(name))
+        except UnknownPicture:
+            return False
 
     def suggestion(self, name: str) -> str:
         """The end of a message about a name that was not found."""
@@ -90,7 +112,16 @@ def _images(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _counting_order(path: Path) -> tuple[list[str | int], str]:
+def _before_upload(name: str) -> tuple[str, bool]:
+    """The words of a file's name before Label Studio or Roboflow changed it, and if they did."""
+    path = PurePosixPath(*_parts(unquote(name).rpartition("?d=")[2]))
+    stem = path.stem if path.suffix in SUFFIXES else path.name
+    original = _ROBOFLOW_ENDING.sub("", _LABEL_STUDIO_PREFIX.sub("", stem))
+    was_renamed = original != stem or unquote(name) != name or "?d=" in name
+    return " ".join(re.findall(r"[^\W_]+", original)), was_renamed
+
+
+def counting_order(path: Path) -> tuple[list[str | int], str]:
     """2.png comes before 10.png."""
     parts = re.split(r"(\d+)", str(path).casefold())
     return [int(part) if part.isdecimal() else part for part in parts], str(path)

@@ -1,10 +1,13 @@
 """What a transcript says, before it is matched with a picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from grounding._errors import InputError
+
+Warn = Callable[[str], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +20,10 @@ class Remark:
     start: float | None = None
     end: float | None = None
     fields: dict[str, Any] = field(default_factory=dict)
+    tier: str | None = None  # in ELAN or Praat
 
 
-def read_text(path: Path) -> str:
-    """A text file's contents, with every kind of line end as a newline."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f'{path}, line {line}: not UTF-8 text; save it as UTF-8 (in Excel, "CSV UTF-8")'
-        ) from None
+def read_text(path: Path, encoding: str | None) -> str:
+    from lux import _text
+
+    return _text.read_text(path, encoding, InputError)

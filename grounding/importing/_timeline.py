@@ -34,7 +34,8 @@ def frames_spoken_of(
     def refuse(index: int, where: str) -> InputError:
         return InputError(
             f"{remarks[index].place}: {starts[index]:g} s is {where}; "
-            "--offset shifts the transcript's times"
+            "--offset shifts the transcript's times, and --time-unit ms says that a table's are "
+            "milliseconds"
         )
 
     shown: tuple[float, Frame] | None = None

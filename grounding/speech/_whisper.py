@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from grounding._errors import InputError, import_extra
 from grounding._files import replacing
 from grounding.speech._audio import RATE, Audio, Samples, has_speech, read_audio
@@ -17,7 +19,11 @@ DEFAULT_MODEL = "openai/whisper-base"
 
 _FORMAT = 1
 _WINDOW_SECONDS = 30  # what Whisper hears at once
-_TOKENS_A_SECOND = 8  # twice a fast English talker; stops a model that repeats itself
+# Twice a fast talker's; stops a model that repeats itself. Tokens would be no measure: a second
+# of Telugu takes ten times as many as one of English.
+_LETTERS_A_SECOND = 36
+_START_TOKENS = 4  # which name the task and the language
+_SHORTEST_HALF = RATE  # samples
 _NO_SPEECH = 0.6  # probability of Whisper's own no-speech token; the threshold of its authors
 _PROMPT_TOKENS = 160  # of 448; leaves room for 30 s of talk
 _MOST_EXPECTED = 30  # words; each one more is a chance to mishear another as it
@@ -111,6 +117,7 @@ class Transcriber:
 
     def _recognize_window(self, samples: Samples, prompt: str) -> str:
         import torch
+        from transformers import StoppingCriteriaList
 
         network, settings = self._network, self._network.generation_config
         options: dict[str, Any] = {}
@@ -119,6 +126,14 @@ class Transcriber:
             options = {"task": "transcribe", "language": language}
         if prompt:
             options["prompt_ids"] = self._processor.get_prompt_ids(prompt, "pt")[:_PROMPT_TOKENS]
+        given = len(options.get("prompt_ids", ())) + _START_TOKENS
+        room = network.config.max_target_positions - given
+        most_letters = _LETTERS_A_SECOND * (2 + len(samples) / RATE)
+
+        def is_too_long(tokens: Any, _scores: Any, **_: Any) -> Any:
+            letters = len(self._processor.tokenizer.decode(tokens[0, given:]))
+            return torch.tensor([letters > most_letters])
+
         features = self._processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
         with torch.inference_mode():
             encoded = network.get_encoder()(features)
@@ -129,22 +144,31 @@ class Transcriber:
                 return ""
             tokens = network.generate(
                 encoder_outputs=encoded,
-                max_new_tokens=16 + _TOKENS_A_SECOND * len(samples) // RATE,
+                max_new_tokens=room,
+                stopping_criteria=StoppingCriteriaList([is_too_long]),
                 **options,
             )
+        if tokens.shape[1] >= room - 1 and len(samples) >= 2 * _SHORTEST_HALF:
+            cut = _quietest(samples, len(samples) // 3, len(samples) * 2 // 3)
+            halves = (self._recognize_window(part, prompt) for part in np.split(samples, [cut]))
+            return " ".join(filter(None, halves))
         text = self._processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
         return text if any(map(str.isalnum, text)) else ""
 
 
 def _windows(samples: Samples) -> list[Samples]:
     """Cut long sound into pieces that Whisper can take, each at a quiet moment near its end."""
-    longest, step = _WINDOW_SECONDS * RATE, RATE // 10
+    longest = _WINDOW_SECONDS * RATE
     if len(samples) <= longest:
         return [samples]
-    earliest = longest * 2 // 3
-    quietest = int(samples[earliest:longest].reshape(-1, step).var(axis=1).argmin())
-    cut = earliest + quietest * step + step // 2
+    cut = _quietest(samples, longest * 2 // 3, longest)
     return [part for part in (samples[:cut], *_windows(samples[cut:])) if has_speech(part, RATE)]
+
+
+def _quietest(samples: Samples, earliest: int, latest: int) -> int:
+    step = RATE // 10
+    stretches = samples[earliest : latest - (latest - earliest) % step].reshape(-1, step)
+    return earliest + int(stretches.var(axis=1).argmin()) * step + step // 2
 
 
 def _read_transcript(path: Path) -> dict[str, Any]:

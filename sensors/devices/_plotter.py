@@ -1,4 +1,4 @@
-"""Sensor readings in the line format of the Arduino Serial Plotter."""
+"""Sensor readings in the line format of the Arduino Serial Plotter, or of a balance."""
 
 import math
 import re
@@ -21,13 +21,25 @@ _NOTICE = 3.0  # s for which a reset or garbage stays on show
 _RETRY = 0.5  # s between attempts to open the port
 _MOST_LABELS = 32  # noise must not be able to invent groups without end
 
+_UNITS = r"[mkµu]?g|lbs?|oz|ct|[mckµu]?m|m?[lsva]|[hk]?pa|k?hz|lu?x|ppm|rpm|deg|[*°]?[cf]|n|%"
+_WORD = r"[^\s,;:=|\ufffd\x00-\x1f]+"
 # One part: an optional label, a number as Arduino prints it, and after a label perhaps a unit.
+# A word before the next label's colon is a unit only if it is a usual one, and else of that label.
 _PART = re.compile(
-    r"""(?:(?P<label>[^\s,:\ufffd\x00-\x1f]+)\ ?:\s*)?
+    rf"""(?:(?P<label>(?:(?![-+.\d]){_WORD}\ (?:{_WORD}\ ){{0,3}})?{_WORD})\ ?[:=]\s*)?
         (?P<value>[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|ovf))
-        (?(label)(?:\ ?(?:[^\W\d]|[%°/]){1,5}(?!\ ?:))?)
-        (?:[\s,]+|$)""",
+        (?(label)(?:\ ?(?:(?:{_UNITS})(?!\ ?[:=])
+                       |(?:[^\W\d]|[%°/^]){{1,8}}2?(?!(?:\ {_WORD})*\ ?[:=])))?)
+        (?:[\s,;|]+|$)""",
     re.VERBOSE | re.IGNORECASE,
+)
+# A balance's line: marks of its state, a sign apart from the number, a unit, and more marks.
+# Sartorius sends "N  +  62.25 g", A&D "ST,+00062.25  g", Mettler "S S  62.25 g", Ohaus "62.25 g ?".
+_BALANCE = re.compile(
+    r"""(?:(?:ST|US|GS|NT|S|D|SD|N|G|[Nn]et|NET|[Gg]ross|GROSS)[\s,]+){0,2}
+        (?P<sign>[-+]?)\s*(?P<value>\d+(?:[.,]\d+)?)\s*(?P<unit>(?i:[mk]?g|lbs?|oz|ct))
+        (?:\s+(?:[?*]|[SUNG]|NET)){0,2}""",
+    re.VERBOSE,
 )
 _BANNER = re.compile(r"\b(ready|start\w*|boot\w*|reset|rst)\b", re.IGNORECASE)
 
@@ -38,13 +50,19 @@ def parse_plotter_line(line: str) -> dict[str, float] | None:
     >>> parse_plotter_line("weight:41.5, 7")
     {'weight': 41.5, 'value2': 7.0}
     """
+    line = line.strip(" \x02\x03")  # some balances frame a line with STX and ETX
+    weighed = _BALANCE.fullmatch(line)
+    if weighed:
+        unit = weighed["unit"].lower()
+        value = float(weighed["sign"] + weighed["value"].replace(",", "."))
+        return {"weight" if unit == "g" else unit: value}
     values: dict[str, float] = {}
     position = 0
     while position < len(line):
         part = _PART.match(line, position)
-        if part is None:
+        if part is None or (" " in (part["label"] or "") and _BANNER.search(part["label"])):
             return None
-        label = part["label"] or f"value{len(values) + 1}"
+        label = (part["label"] or f"value{len(values) + 1}").replace(" ", "_")
         label = f"serial_{label}" if label in GROUPS else label
         if label in values:  # two lines run together
             return None

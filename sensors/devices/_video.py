@@ -13,6 +13,7 @@ from sensors._errors import InputError
 _ASSUMED_FPS = 25.0  # FFmpeg's own guess for a file that states no rate
 _TIME_SLACK = 1e-3  # s; containers round their times to a millisecond
 _WHOLE_SHARE = 0.8  # declared lengths are rough, so only a clear shortfall counts as damage
+_WIDEST_PIXEL = 4.0  # times its height; real formats reach about 3, and more is a damaged tag
 _ERRORS_ONLY = 2  # OpenCV's log level
 _TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg "plays" a .txt file as a terminal would
 
@@ -58,9 +59,39 @@ def frame_times(capture: cv2.VideoCapture) -> Iterator[float]:
 
 
 def current_picture(capture: cv2.VideoCapture) -> np.ndarray | None:
-    """The frame that was last grabbed, as RGB."""
+    """The frame that was last grabbed, as RGB with square pixels."""
     decoded, bgr = capture.retrieve()
-    return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB) if decoded else None
+    if not decoded:
+        return None
+    across, down = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if 0 < min(across, down) < max(across, down) <= _WIDEST_PIXEL * min(across, down):
+        is_turned = capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
+        x, y = (1.0, across / down) if is_turned else (across / down, 1.0)
+        bgr = cv2.resize(bgr, None, fx=x, fy=y, interpolation=cv2.INTER_CUBIC)
+    return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+
+
+def frame_rate(path: Path) -> float | None:
+    """The frames a second that a video declares."""
+    capture = open_video(path)
+    fps = capture.get(cv2.CAP_PROP_FPS)
+    capture.release()
+    return fps if fps > 0 else None
+
+
+def _picture_delay(path: Path) -> float:
+    """Seconds by which the picture starts after the sound, of which OpenCV knows nothing."""
+    from pymediainfo import MediaInfo
+
+    media = MediaInfo.parse(path.absolute())
+    if not (media.video_tracks and media.audio_tracks):
+        return 0.0
+    # In MP4 and MOV, the start is in an edit list, and "delay" is a camera's timecode.
+    key = "source_delay" if media.general_tracks[0].format in ("MPEG-4", "QuickTime") else "delay"
+    picture, sound = (getattr(t[0], key) for t in (media.video_tracks, media.audio_tracks))
+    if key == "delay" and sound is None:
+        return 0.0
+    return max(0.0, float(picture or 0) - max(0.0, float(sound or 0))) / 1000
 
 
 def video_frames(
@@ -71,14 +102,16 @@ def video_frames(
 ) -> Iterator[tuple[float, np.ndarray]]:
     """Yield (seconds, upright RGB) in order, at most one frame each `every` seconds.
 
+    Times are a player's: if the sound starts first, the first frame is on show from 0.
     `warn` is told if the video ends well before the length that it declares.
     """
     capture = open_video(Path(path))
     try:
         declared = capture.get(cv2.CAP_PROP_FRAME_COUNT) * _nominal_period(capture)
-        due, end = 0.0, None
-        for time in frame_times(capture):
-            end = time + _nominal_period(capture)
+        due, end, delay = 0.0, None, _picture_delay(Path(path))
+        for own_time in frame_times(capture):
+            time = own_time and own_time + delay
+            end = own_time + delay + _nominal_period(capture)
             if time + _TIME_SLACK >= due and (rgb := current_picture(capture)) is not None:
                 due = ((time + _TIME_SLACK) // every + 1) * every if every else 0.0
                 yield time, rgb

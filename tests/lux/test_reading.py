@@ -27,6 +27,8 @@ def rows(responses):
         "Hex,Ord\n#00f,blå\n005050,dark teal",
         'label, colour\nblå, "0,0,255"\n"dark\nteal", #005050',
         "color,r,g,b\nbla\u030a,0,0,255\ndark teal,0,80,80",
+        "name,answer,r,g,b\nana,blå,0,0,255\nbo,NA,1,2,3\nana,dark teal,0,80,80",
+        "id,name,hex\n1,blå,#00f\n2,dark teal,#005050",
         "blå,0,0,255\ndark teal,0,80,80",
     ],
 )
@@ -53,7 +55,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
         (b'label,r,g,b\n"red,255,0,0\nblue",0,0,255', "line 2: a quotation mark"),
         (b"label,r,g,b\nred,0.9,0.1,0.1", "from 0 to 1"),
         (b"label,hex\nblue,123", "line 2: .*leading zeros"),
-        ("label,hex\nblå,#00f".encode("cp1252"), "not UTF-8"),
+        (b"name,Wort,r,g,b\nana,rot,255,0,0", "which of name, wort is the label"),
     ],
 )
 def test_a_broken_table_gets_a_message_with_its_line_and_cause(content, message, tmp_path):

@@ -124,3 +124,24 @@ def test_too_many_pixels_are_refused_before_decoding(tmp_path, monkeypatch, side
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("it was decoded"))
     with pytest.raises(InputError, match="limit of 64 megapixels"):
         read_image(path)
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif"])
+def test_twelve_bit_colour_in_sixteen(tmp_path, suffix):
+    deep = (PICTURE[..., ::-1] / 255 * 4095).astype(np.uint16)
+    cv2.imwrite(str(tmp_path / f"a.{suffix}"), deep)
+    assert alike(tmp_path / f"a.{suffix}")
+
+
+@pytest.mark.parametrize("step", [256, 257])
+def test_a_dark_sixteen_bit_grey_stays_dark(tmp_path, step):
+    cv2.imwrite(str(tmp_path / "a.png"), GREY[..., 0] // 20 * np.uint16(step))
+    assert alike(tmp_path / "a.png", GREY // 20)
+
+
+def test_heic_that_names_display_p3_by_its_code_is_converted(tmp_path):
+    red = Image.new("RGB", (64, 64), (234, 51, 35))  # sRGB's red, in Display P3
+    tags = {"color_primaries": 12, "transfer_characteristics": 13, "matrix_coefficients": 6}
+    heif = pytest.importorskip("pillow_heif").from_pillow(red)
+    heif.save(tmp_path / "a.heic", quality=95, save_nclx_profile=True, full_range_flag=1, **tags)
+    assert read_image(tmp_path / "a.heic")[9, 9].tolist() == pytest.approx([255, 0, 0], abs=12)

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grounding import InputError
+from grounding.importing import Options
 from grounding.importing._boxes import read_boxes
 from grounding.importing._pictures import Pictures
 from grounding.recording import Writer
@@ -67,7 +68,7 @@ def test_numbered_frames_are_matched_by_time(imported, refused, photos, saved):
 
 def test_sound_files_are_copied_in(imported, photos, saved, tmp_path):
     soundfile.write(tmp_path / "one.wav", np.sin(np.arange(4000) / 3) / 2, 8000)
-    recording = imported(photos, "--transcript", saved("talk.csv", "image,audio\n10,one.wav\n"))
+    recording = imported(photos, "--transcript", saved("talk.csv", "image,audio\n10,ONE.wav\n"))
     assert recording.examples()[0].audio.read_bytes() == (tmp_path / "one.wav").read_bytes()
 
 
@@ -145,7 +146,7 @@ def test_coco_boxes_and_polygons_are_measured_and_can_be_targets(imported, photo
     assert (square.id, square.box, example.target) == ("7", (20, 30, 30, 30), 1)
     assert (square.raw_rgb, triangle.raw_rgb) == (pytest.approx(RED), pytest.approx(BLUE))
     assert triangle.area == pytest.approx(450, rel=0.1)
-    assert recording.scenes["10"].objects[0].model_extra == {"label": "cube"}
+    assert recording.scenes["10"].objects[0].label == "cube"
     assert recording.scenes["002"].objects is None
 
 
@@ -178,7 +179,7 @@ def test_yolo_boxes_are_centres_and_sizes_in_shares_of_the_image(imported, photo
     lines = "\ufeff1 0.21875 0.375 0.1875 0.25 0.9\r\n\r\n0 0.625 0.55 0.8 0.55 0.8 0.775\r\n"
     recording = imported(photos, "--boxes", saved("labels/10.txt", lines).parent)
     square, triangle = recording.scenes["10"].objects
-    assert (square.box, square.model_extra) == ((20, 30, 30, 30), {"label": "cube", "score": 0.9})
+    assert (square.box, square.label, square.score) == ((20, 30, 30, 30), "cube", 0.9)
     assert (triangle.id, triangle.raw_rgb) == ("2", pytest.approx(BLUE))
     assert recording.scenes["002"].objects == ()
 
@@ -191,5 +192,5 @@ def test_yolo_in_pixels_is_refused(refused, photos, saved):
 @given(st.lists(st.sampled_from(["0", "0.5", "1", "0,25", "-3", "nan", "x", "\n"]), max_size=12))
 def test_any_yolo_text_gives_boxes_near_the_image_or_a_message(photos, saved, words):
     with suppress(InputError):
-        boxes = read_boxes(saved("10.txt", " ".join(words)), Pictures(photos), lambda _: None)
-        assert all(-1 <= value <= 1 for each in boxes["10"].found for value in each.box)
+        boxes = read_boxes(saved("10.txt", " ".join(words)), Pictures(photos), Options(), print)
+        assert all(-1 <= value <= 1 for each in boxes["10"].found for value in each.box or ())

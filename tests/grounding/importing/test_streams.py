@@ -85,14 +85,19 @@ def test_a_real_video_is_imported(data, imported, saved):
 
 def pixels(rgb, encoding):
     """The rows of a sensor_msgs/Image, laid out as the ROS message definitions say."""
+    if encoding.endswith("16"):
+        return (pixels(rgb, encoding[:-2] + "8") * np.uint16(257)).astype("<u2", "C").view(np.uint8)
     if encoding.startswith("bayer"):
         tile = np.array(["rgb".index(letter) for letter in encoding[6:10]]).reshape(2, 2)
         return np.take_along_axis(rgb, np.tile(tile, (16, 24))[..., None], axis=2)[..., 0]
-    if encoding.startswith("yuv"):
+    if encoding.startswith(("yuv", "nv")):
         red, green, blue = rgb[0, 0].astype(float)
         y = 16 + 0.257 * red + 0.504 * green + 0.098 * blue
         u = 128 - 0.148 * red - 0.291 * green + 0.439 * blue
         v = 128 + 0.439 * red - 0.368 * green - 0.071 * blue
+        if encoding.startswith("nv"):
+            colour = np.tile((u, v) if encoding == "nv12" else (v, u), (16, 24))
+            return np.vstack([np.full((32, 48), y), colour]).round().astype(np.uint8)
         pair = (y, u, y, v) if encoding.endswith("yuy2") else (u, y, v, y)
         return np.tile(np.round(pair).astype(np.uint8), (32, 24))
     channels = ["rgba".index(letter) for letter in encoding if letter in "rgba"]
@@ -117,7 +122,13 @@ def bag(tmp_path):
         stamp = store.types["builtin_interfaces/msg/Time"](0, 0)
         header = store.types["std_msgs/msg/Header"](*[0] * (kind == "ros1"), stamp, "camera")
 
-        def picture(rgb):
+        def picture(rgb, topic):
+            if topic == "/range":
+                depths = np.ones(32 * 96, np.uint8)
+                return store.types["sensor_msgs/msg/Image"](header, 32, 48, "16UC1", 0, 96, depths)
+            if "compressed" in encoding:
+                png = cv2.imencode(".png", pixels(rgb, encoding))[1].ravel()
+                return store.types["sensor_msgs/msg/CompressedImage"](header, encoding, png)
             if encoding == "jpeg":
                 jpeg = cv2.imencode(".jpg", rgb[..., ::-1].copy())[1].ravel()
                 return store.types["sensor_msgs/msg/CompressedImage"](header, "jpeg", jpeg)
@@ -125,7 +136,9 @@ def bag(tmp_path):
             image = store.types["sensor_msgs/msg/Image"]
             return image(header, 32, 48, encoding, 0, rows.shape[1], rows.ravel())
 
-        messages = [(n * 100, topic, picture(frame(n))) for n in range(20) for topic in cameras]
+        messages = [
+            (n * 100, topic, picture(frame(n), topic)) for n in range(20) for topic in cameras
+        ]
         messages.append((1250, "/speech", store.types["std_msgs/msg/String"]("the red cube")))
         with writer:
             connections = {
@@ -155,6 +168,7 @@ def test_a_bag_is_matched_with_subtitles_unix_times_or_its_own_talk(imported, ba
     [
         *("rgb8", "rgba8", "bgra8", "jpeg", "yuv422", "yuv422_yuy2"),
         *("bayer_rggb8", "bayer_bggr8", "bayer_gbrg8", "bayer_grbg8"),
+        *("nv12", "nv21", "bgr16", "bayer_rggb16", "bayer_grbg8; png compressed mono8"),
     ],
 )
 def test_each_encoding_gives_the_same_colours(imported, bag, encoding):
@@ -172,3 +186,36 @@ def test_a_cut_off_bag_is_refused(refused, bag):
     path = bag("ros1")
     path.write_bytes(path.read_bytes()[:9000])
     assert "run.bag: not a ROS bag, or damaged" in refused(path)
+
+
+def test_a_depth_topic_is_told_by_its_encoding_and_not_its_name(refused, bag):
+    assert "--topic one of" in refused(bag(cameras=("/depth_camera/color", "/side")))
+
+
+def test_depths_are_no_second_camera(imported, bag):
+    recording = imported(bag(cameras=("/color", "/range")), "--text-topic", "/speech")
+    assert numbers(recording) == [12]
+
+
+@pytest.mark.parametrize("kind", ["sqlite3", "mcap"])
+def test_a_bag_without_its_metadata_is_read(imported, bag, kind):
+    path = bag(kind)
+    (path / "metadata.yaml").unlink()
+    assert numbers(imported(path, "--text-topic", "/speech")) == [12]
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.parametrize("name", ["late.mp4", "late.mkv", "late.ts"])
+def test_times_count_from_the_sound_if_it_starts_first(imported, video, saved, tmp_path, name):
+    inputs = ["-f", "lavfi", "-i", "sine=d=4:r=48000", "-itsoffset", "2", "-i", video]
+    coding = ["-vsync", "passthrough", "-c:v", "libx264", "-pix_fmt", "yuv420p"]
+    subprocess.run(["ffmpeg", "-v", "error", *inputs, *coding, tmp_path / name], check=True)
+    table = saved("talk.csv", "time,text\n0.3,a\n2.55,b\n3.55,c\n")
+    assert numbers(imported(tmp_path / name, "--transcript", table)) == [0, 5, 15]
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+def test_wide_pixels_are_made_square(imported, video, tmp_path):
+    wide = ["-vf", "setsar=4/3", "-pix_fmt", "yuv420p", tmp_path / "wide.mp4"]
+    subprocess.run(["ffmpeg", "-v", "error", "-i", video, *wide], check=True)
+    assert imported(tmp_path / "wide.mp4").image("s1").shape == (32, 64, 3)

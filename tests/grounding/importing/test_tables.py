@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grounding import InputError
-from grounding.importing._table import read_table
+from grounding.importing import Options, _table
 
 CLEAN = 'time,text,speaker,x,y\n1.5,"red, small",Zoë,1234.5,20\n62,blue,p2,,\n'
 MEANT = [
@@ -19,6 +19,10 @@ MEANT = [
 SEEDED = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
+
+
+def read_table(path, **options):
+    return _table.read_table(path, Options(**options), warn=print)
 
 
 def meaning(path, **options):
@@ -67,7 +71,6 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(saved, text):
         ("time;text\n1.234;red\n", "could be 1.234 or 1234"),
         ("time,text,x\n1,red,5\n", "both x and y"),
         ("photo,file,text\na,b,red\n", '"photo" and "file" could each be "image"'),
-        ("time,text\n1,grün\n".encode("cp1252"), "line 2: not UTF-8"),
     ],
 )
 def test_what_is_unclear_is_named(saved, text, message):

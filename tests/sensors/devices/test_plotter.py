@@ -21,6 +21,18 @@ from tests.fakes.waiting import until, until_state
         ("x: 1 y: 2 lux: 3", {"x": 1, "y": 2, "lux": 3}),
         ("größe:3", {"größe": 3}),
         ("a:nan,b:ovf,c:-inf,4", {"value4": 4}),
+        ("HX711 reading: 84213", {"HX711_reading": 84213}),
+        ("left load: 1 g right load: 2", {"left_load": 1, "right_load": 2}),
+        ("left load:1 right load:2", {"left_load": 1, "right_load": 2}),
+        ("one reading:\t0.1\t| average:\t0.2", {"one_reading": 0.1, "average": 0.2}),
+        ("Sensor 1 = 5 units, Sensor 2 = 6", {"Sensor_1": 5, "Sensor_2": 6}),
+        ("Weight (g): 41.5", {"Weight_(g)": 41.5}),
+        ("7 a:1", {"value1": 7, "a": 1}),
+        ("+   62.250 g", {"weight": 62.25}),
+        ("N     -    1,50 g", {"weight": -1.5}),
+        ("ST,GS,+0000.062kg", {"kg": 0.062}),
+        ("S S     62.250 g", {"weight": 62.25}),
+        ("62.25 g ? N", {"weight": 62.25}),
         ("area:5", {"serial_area": 5}),
     ],
 )
@@ -39,6 +51,8 @@ def test_plotter_lines_give_their_values(line, values):
         "we\ufffdght:4",
         "a:4\ufffd",
         "1k",
+        "OL,+9999999 g",
+        "scale ready, version: 2",
     ],
 )
 def test_a_damaged_line_gives_no_value_at_all(line):

@@ -26,6 +26,13 @@ function wav(samples) {
   return new Blob([header, pcm], { type: "audio/wav" });
 }
 
+/** An audio interface has the microphone on any one of its inputs, and silence on the others. */
+function loudestChannel(sound) {
+  const channels = Array.from({ length: sound.numberOfChannels }, (_, i) => sound.getChannelData(i));
+  const energies = channels.map((samples) => samples.reduce((sum, each) => sum + each * each, 0));
+  return channels[energies.indexOf(Math.max(...energies))];
+}
+
 /** The microphone is open only while the button is down. Gives null if that was too brief. */
 async function record(released) {
   if (!navigator.mediaDevices) {
@@ -33,6 +40,7 @@ async function record(released) {
   }
   // Processing meant for calls would make the sound unlike that which words were learned from.
   const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+  audio.channelCount = { ideal: 2 };
   const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch((error) => {
     throw new Error(`The microphone cannot be used: ${error.message}`);
   });
@@ -49,7 +57,7 @@ async function record(released) {
     if (performance.now() - began < SHORTEST_MS) return null;
     const encoded = await (await recorded).arrayBuffer();
     const sound = await new OfflineAudioContext(1, 1, RATE).decodeAudioData(encoded);
-    return wav(sound.getChannelData(0));
+    return wav(loudestChannel(sound));
   } finally {
     stream.getTracks().forEach((track) => track.stop());
   }
