@@ -6,8 +6,8 @@ import numpy as np
 
 from sensors._image import checked_rgb
 from sensors._own_function import own_objects
-from sensors._region_finder import centred_in, checked_workspace, perceive_in_stages
-from sensors._scene import Scene
+from sensors._region_finder import checked_workspace, perceive_in_stages, scene_of
+from sensors._scene import Scene, SceneObject
 from sensors._setup import Setup
 
 
@@ -25,10 +25,9 @@ def perceive(
     size = rgb.shape[1], rgb.shape[0]
     area = checked_workspace(setup, workspace, size)
     if callable(setup.perceiver):
-        objects = own_objects(setup.perceiver, rgb, area)
+        objects: Sequence[SceneObject] = own_objects(setup.perceiver, rgb, area)
     else:
         from sensors.things import find_things  # which needs an extra
 
         objects = find_things(rgb, setup, area)
-    kept = tuple(each for each in objects if not centred_in(each, setup.ignore))
-    return setup.calibrated(Scene(kept, size, area))
+    return scene_of(objects, setup, size, area)

@@ -73,6 +73,14 @@ def perceive_in_stages(
     )
 
 
+def scene_of(
+    objects: Sequence[SceneObject], setup: Setup, size: tuple[int, int], area: Rectangle | None
+) -> Scene:
+    """The scene of those objects that the set-up does not ignore."""
+    kept = tuple(each for each in objects if not centred_in(each, setup.ignore))
+    return setup.calibrated(Scene(kept, size, area))
+
+
 def named(objects: Sequence[SceneObject]) -> tuple[SceneObject, ...]:
     return tuple(replace(each, id=str(number)) for number, each in enumerate(objects))
 

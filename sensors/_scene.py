@@ -112,6 +112,7 @@ class Scene:
     workspace: Rectangle | None = None
     # The set-up's homography from pixels to millimetres, by rows, where the table is calibrated.
     table_transform: tuple[tuple[float, ...], ...] | None = field(default=None, repr=False)
+    is_partial: bool = False  # live: part of the table has changed, and has yet to be looked at
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "objects", tuple(self.objects))

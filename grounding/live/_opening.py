@@ -28,7 +28,7 @@ from grounding.live._watcher import Watcher
 from grounding.recording import Recording
 from grounding.robot import Robot, RobotSettings
 from grounding.speech import Transcriber
-from sensors import Setup
+from sensors import Setup, things
 from sensors.devices import FrameSource, SensorPort, open_source
 
 SIMULATOR = "sim"
@@ -62,6 +62,8 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
     reviewed = Recording.open(source) if (Path(source) / "recording.json").is_file() else None
     _check(options, reviewed)
     share_one_heap()
+    if options.setup and options.setup.perceiver == "things":
+        things.prepare()
     with ExitStack() as records, ExitStack() as devices:
         table = None
         if reviewed is not None:

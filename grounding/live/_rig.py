@@ -114,7 +114,7 @@ class Rig:
 
     def change_setup(self, change: SetupChange) -> None:
         with self._setting_up:
-            setup = Setup() if change.clear else self.eye.setup
+            setup = Setup(perceiver=self.eye.setup.perceiver) if change.clear else self.eye.setup
             if "workspace" in change.model_fields_set:
                 size = self._size(setup) if change.workspace else setup.size
                 setup = replace(setup, size=size, workspace=change.workspace)  # type: ignore[arg-type]

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import deque
+from dataclasses import replace
 from typing import Any
 
 from grounding.live._refusals import NotNow
@@ -16,6 +17,8 @@ _FRESH_S = 0.06
 _NEXT_FRAME_S = 0.5  # how long that wait may be
 _FIRST_FRAME_S = 30.0  # cameras warm up, and the perceiving process has to start
 _RATE_WINDOW_S = 2.0
+_LOOKING_S = 90.0  # for the `things` perceiver's models to load and run, on a slow computer
+_STILL_LOOKING = "the table is still being looked at; let it rest, and ask again"
 
 
 class Watcher:
@@ -39,6 +42,20 @@ class Watcher:
             return self._sight
 
     def fresh(self) -> Sight | None:
+        sight = self._recent()
+        if sight is None or not sight.scene.is_partial:
+            return sight
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._closing.is_set() or not self._is_partial(), _LOOKING_S
+            )
+            sight = self._sight or sight
+        return replace(sight, problem=_STILL_LOOKING) if sight.scene.is_partial else sight
+
+    def _is_partial(self) -> bool:
+        return self._sight is not None and self._sight.scene.is_partial
+
+    def _recent(self) -> Sight | None:
         with self._changed:
             if self._source.latest() is not None or self._source.status.state == "connecting":
                 self._changed.wait_for(
@@ -74,10 +91,13 @@ class Watcher:
             "perceived_fps": recent / _RATE_WINDOW_S,
             "perceived": 0 if sight is None else sight.index + 1,
             "problem": sight and sight.problem,
+            "looking": self._is_partial(),
         }
 
     def close(self) -> None:
         self._closing.set()
+        with self._changed:
+            self._changed.notify_all()
         self._source.close()
         self._thread.join()
         self._perceiver.close()
@@ -92,9 +112,9 @@ class Watcher:
             self._perceiver.wait_until_ready()
             newer = self._source.wait(frame, timeout=0.2)
             frame = newer or frame
-            # A video that has ended is looked at again when the set-up changes.
+            # A video that has ended is looked at again when the set-up changes, or the models end.
             if frame is not None and (
-                newer or (self._sight and self._sight.setup is not self.setup)
+                newer or self._is_partial() or (self._sight and self._sight.setup is not self.setup)
             ):
                 sight = self._see(frame)
                 with self._changed:

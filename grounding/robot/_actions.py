@@ -74,6 +74,8 @@ def trusted_transform(seen: Observation, settings: RobotSettings) -> np.ndarray:
         raise Refusal(f"the picture is stale, {age:.1f} s old")
     if not seen.source_ok:
         raise Refusal("the picture is stale, since its source has stopped delivering")
+    if seen.scene.is_partial:
+        raise Refusal("the table has changed, and is still being looked at")
     if problem := why_uncalibrated(setup, settings):
         raise Refusal(problem)
     assert setup and setup.size and setup.table_transform is not None

@@ -12,6 +12,7 @@ from grounding.robot._settings import RobotSettings
 Look = Callable[[], Observation | None]
 
 _START_DELAY = 0.5  # s that a step may wait for the status report which precedes it
+_MODEL_PATIENCE = 30.0  # s more, while the `things` perceiver's models are at work
 _LOOK_PATIENCE = 3.0  # s for a hand or the arm to leave the picture, and for perception to catch up
 
 
@@ -83,6 +84,7 @@ class Job:
             self.plan.look_again(seen)
         except Refusal:
             patience = self._settings.look_delay + self._settings.max_frame_age + _LOOK_PATIENCE
+            patience += _MODEL_PATIENCE * bool(seen and seen.scene.is_partial)
             if monotonic() - self._step_ended > patience:
                 raise
             return False

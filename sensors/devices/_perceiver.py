@@ -17,6 +17,7 @@ from sensors._perceive import perceive
 from sensors._scene import Scene
 from sensors._setup import Setup
 from sensors._tracker import Tracker
+from sensors.things import Follower
 
 
 class Perceiver:
@@ -76,6 +77,7 @@ def _serve(pipe: Connection) -> None:
     _rehearse()
     threadpool_limits(1)  # more would only spin, on the cores that the program needs
     tracker, setup, scene = Tracker(), None, Scene()
+    follower = Follower()
     with suppress(EOFError, OSError):
         pipe.send(None)
         while True:
@@ -84,6 +86,9 @@ def _serve(pipe: Connection) -> None:
             try:
                 if shape is not None:
                     rgb = np.frombuffer(pipe.recv_bytes(), np.uint8).reshape(shape)
+                if setup and setup.perceiver == "things":
+                    scene = follower.see(rgb, setup)
+                elif shape is not None:
                     scene = perceive(rgb, setup)
                 pipe.send(tracker.update(scene, time))
             except InputError as error:

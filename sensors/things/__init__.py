@@ -3,8 +3,18 @@
 Importing this package loads neither torch nor a model.
 """
 
-from sensors.things._finding import find_things, version
+from sensors.things._finding import find_things, prepare, version
+from sensors.things._following import Follower
 from sensors.things._naming import can_name, log_odds, names
 from sensors.things._nouns import nouns
 
-__all__ = ["can_name", "find_things", "log_odds", "names", "nouns", "version"]
+__all__ = [
+    "Follower",
+    "can_name",
+    "find_things",
+    "log_odds",
+    "names",
+    "nouns",
+    "prepare",
+    "version",
+]

@@ -1,6 +1,7 @@
 """From a picture to everyday objects: boxes, masks, measurements and embeddings."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -17,7 +18,7 @@ from sensors._scene import Rectangle, SceneObject
 from sensors._setup import Setup
 from sensors.things._detector import detector
 from sensors.things._encoder import encoder
-from sensors.things._models import DETECTOR, ENCODER
+from sensors.things._models import DETECTOR, ENCODER, require_libraries
 from sensors.things._pictures import cropped
 from sensors.things._selection import overlaps, whole_objects
 
@@ -72,6 +73,14 @@ def _share_in(cut: Cutout, small: np.ndarray, width: int, height: int) -> float:
     rows, columns = np.nonzero(cut.mask)
     rows = (rows + cut.corner[1]) * small.shape[0] // height
     return float((small[rows, (columns + cut.corner[0]) * small.shape[1] // width] > 0).mean())
+
+
+def prepare() -> None:
+    """Before a live session: fetch the models, or say why not, and start loading the text tower."""
+    require_libraries()
+    DETECTOR.folder()
+    ENCODER.folder()
+    threading.Thread(target=encoder().texts, args=(["object"],), daemon=True).start()
 
 
 def version() -> tuple[str, ...]:

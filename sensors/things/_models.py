@@ -9,11 +9,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from sensors._errors import PerceiverError
 
+_NO_EXTRA = (
+    "the things perceiver needs {}, which is not installed; "
+    'in the project\'s folder, run: pip install ".[vision]"'
+)
 _WEIGHTS = "model.safetensors"
 _SAMPLED_BYTES = 2**20  # from each end of the weights; enough to tell two models apart
 
@@ -120,10 +125,14 @@ def library(name: str) -> Any:
     try:
         return import_module(name)
     except ImportError as error:
-        raise PerceiverError(
-            f"the things perceiver needs {name}, which is not installed; "
-            'in the project\'s folder, run: pip install ".[vision]"'
-        ) from error
+        raise PerceiverError(_NO_EXTRA.format(name)) from error
+
+
+def require_libraries() -> None:
+    """Without importing them, which takes seconds."""
+    for name in ("torch", "transformers"):
+        if find_spec(name) is None:
+            raise PerceiverError(_NO_EXTRA.format(name))
 
 
 @cache

@@ -24,6 +24,7 @@ function chips({ source, sensor, robot, recording, speaker, frozen }) {
     .map(([label, [value]]) => `${label} ${number(value)}`).join(", ");
   return [
     chip(SOURCES[source.kind] ?? "Camera", source, rate + behind),
+    source.looking && { tone: "wary", text: "… Looking at the table" },
     sensor && chip("Sensor", sensor, values),
     robot && (robot.armed
       ? { tone: "wary", title: robot.message, text: `▲ Robot: ARMED, ${robot.state}` }
