@@ -72,15 +72,17 @@ class Lexicon:
         *,
         listener: Listener = "beside",
         narrowing: Resolution | None = None,
+        after: Resolution | None = None,
     ) -> Resolution:
-        """Rank the scene's objects as the referent of `text`.
+        """What `text` asks for in a scene, with every object ranked as its referent.
 
         `listener="opposite"` seats "you" at the top of the picture, facing the speaker. `narrowing`
-        is an earlier, ambiguous answer that this text replies to.
+        is an earlier, ambiguous answer that this text may reply to. `after` is the answer to the
+        turn before, which says what "it", "them" and "the other one" mean.
         """
         if listener not in ("beside", "opposite"):
             raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
-        answer = resolve(self._vocabulary, scene, text, listener, narrowing)
+        answer = resolve(self._vocabulary, scene, text, listener, narrowing, after)
         return with_millimetres(answer, scene)
 
     def describe(self, scene: Scene) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Choosing a referent, and saying how sure that is and why."""
+"""From an utterance to its answer: the referents, the steps, how sure they are, and why."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,23 +6,30 @@ from dataclasses import replace
 import numpy as np
 
 from grounding._example import Listener
-from grounding.listener import _equation as equation
-from grounding.listener._claims import Match
+from grounding._words import MOST_WORDS
 from grounding.listener._explanation import calculation, word_evidence
-from grounding.listener._interpretation import interpret
-from grounding.listener._questions import question
-from grounding.listener._resolution import Candidate, Resolution, Step
+from grounding.listener._informing import inform
+from grounding.listener._memory import Memory, OpenQuestion, Settled
+from grounding.listener._objections import objection
+from grounding.listener._planning import Deed, Planner
+from grounding.listener._questions import quoted
+from grounding.listener._referring import Discourse
+from grounding.listener._replies import Reply, read_reply
+from grounding.listener._resolution import Candidate, Resolution
+from grounding.listener._selecting import Choice, select
 from grounding.listener._situation import Situation
 from grounding.meaning import View
-from grounding.parsing import Term, Vocabulary, read_request, read_terms, spell_out
+from grounding.parsing import (
+    Request,
+    Selection,
+    Setting,
+    Vocabulary,
+    read_request,
+    spell_out,
+)
 from sensors import Scene
 
-SURE = 0.8  # the probability from which the best object is "ok"
-_EVEN = 0.5  # the probability that anything fits, under which the status is "none"
-_RIVAL = 0.15  # of the best object's probability, from which another is asked about
-_MOST_RIVALS = 3
-_FITS = 0.3  # the truth under which a word is named as unfitting
-_NOT_ASKED_ABOUT = 1e-3  # the weight of an object that the narrowed request did not see
+_SETTLED = 0.99  # the share of the objects that a reply or a pronoun has named
 
 
 def resolve(
@@ -31,91 +38,139 @@ def resolve(
     text: str,
     listener: Listener = "beside",
     narrowing: Resolution | None = None,
+    after: Resolution | None = None,
 ) -> Resolution:
     if not scene.objects:
-        terms = read_terms(vocabulary, text)
-        meant = [term.text for term in terms if term.is_grounded]
-        return Resolution("none", [], unknown=_unknown(vocabulary, terms), unfitting=meant)
+        request = read_request(vocabulary, text, Setting())
+        meant = [word.term.text for word in request.words if word.has("grounded")]
+        is_about_table = request.mood in ("order", "question")
+        reason = vocabulary.grammar.reason("empty_table") if is_about_table else _idle(request)
+        return Resolution("none", [], unknown=request.unknown, unfitting=meant, reason=reason)
 
     situation = Situation(vocabulary, View(scene), listener)
-    among = _still_open(scene, narrowing) if narrowing and narrowing.status != "none" else None
     request = read_request(vocabulary, text, situation.setting)
-    found = interpret(situation, request.referent, among)
-    best = int(found.joint().sum(axis=1).argmax())
-    unknown = _unknown(vocabulary, request.terms)
-    # "Pick up the block" is about any object; a request in unknown words is about none.
-    is_empty = not any(match.claims for match in found.targets)
-    names_any = not unknown and any("article" in term.classes for term in request.terms)
-    fit = float(names_any) if is_empty else found.fit()
-    exists = equation.exists(fit, vocabulary.none_threshold)
-    shares = equation.shares(found.scores)
-    order = np.argsort(-shares, kind="stable")
-    evidence = list(word_evidence(scene, found.targets[best]))
-    # That the others do not fit is no evidence for an object that was not measured.
-    groups = {each.group for each in evidence if each.group and each.role == "target"}
-    is_guess = any(
-        situation.is_measured(group)
-        and situation.lacks(vocabulary.spaces[group].domain)[order[0]].all()
-        for group in groups
+    earlier = narrowing or after
+    memory = earlier.memory if earlier else Memory()
+    if narrowing and (reply := read_reply(situation, request, text, memory)):
+        first = read_request(vocabulary, memory.text, situation.setting)
+        answer = _answer(situation, first, memory.text, memory.before, reply)
+        return replace(answer, is_reply=True)
+    if request.corrects and memory.text:  # "no, the green one" mends the last request
+        both = f"{memory.text}, {text}"
+        if len(vocabulary.grammar.split(both)) <= MOST_WORDS:
+            request = read_request(vocabulary, both, situation.setting)
+            return _answer(situation, request, both, memory.before, Reply(Settled(), {}))
+    return _answer(situation, request, text, memory, Reply(Settled(), {}))
+
+
+def _answer(
+    situation: Situation, request: Request, text: str, before: Memory | None, reply: Reply
+) -> Resolution:
+    scene = situation.view.scene
+    before = before and Memory(before.referents, before.kin)
+    discourse = Discourse(scene, reply.settled, reply.choices)
+    discourse.recall(before)
+    if request.mood != "order":
+        return _without_action(situation, request, discourse, before)
+
+    planner = Planner(situation, request, discourse)
+    deeds = planner.deeds()
+    referents = list(dict.fromkeys(index for deed in deeds for index in deed.objects))
+    choices = [reference.choice for deed in deeds for reference in deed.references]
+    answer = replace(
+        _ranked(scene, request, choices, referents), destination=planner.moved.get(referents[0])
     )
-    exists = min(exists, _EVEN) if is_guess else exists
+    replied = {
+        slot: [scene.objects[index] for index in choice.objects]
+        for slot, choice in reply.choices.items()
+        if choice.status == "ok"
+    }
+    settled = replace(reply.settled, objects={**reply.settled.objects, **replied})
+    kin = [scene.objects[index] for index in discourse.kin]
+    if found := objection(scene, deeds, settled):
+        is_doubt = found.status == "ambiguous"
+        sure = (
+            _sightings(scene, scene, deeds[-1]) if found.open and found.open.kind != "which" else []
+        )
+        memory = Memory(sure, kin if is_doubt else (), text, before, settled, found.open)
+        said = {"reason": found.reason, "question": found.question, "memory": memory}
+        return replace(answer, status=found.status, unfitting=list(found.unfitting), **said)
+    first = deeds[0].references[0]
+    alike = [scene.objects[index] for index in first.choice.verdict.kin]
+    sightings = _sightings(scene, planner.situation.view.scene, deeds[-1])
+    memory = Memory(
+        sightings, kin, text, before, settled, OpenQuestion("unasked", first.slot, alike)
+    )
+    steps = [step for deed in deeds for step in deed.steps]
+    return replace(answer, status="ok", steps=steps, memory=memory)
+
+
+def _sightings(before: Scene, after: Scene, deed: Deed) -> list[tuple]:
+    return [(after.objects[index], before.objects[index]) for index in deed.objects]
+
+
+def _without_action(
+    situation: Situation, request: Request, discourse: Discourse, before: Memory | None
+) -> Resolution:
+    """Its words still rank the objects, and may give the next turn's "it" something to mean."""
+    scene, everything = situation.view.scene, np.ones(situation.count, bool)
+    choice = select(situation, Selection(request.referent), everything)
+    if request.mood == "question":
+        inquiry = request.inquiry
+        reason = inform(situation, inquiry, discourse.allowed(situation, inquiry.subject))
+    else:
+        reason = _idle(request)
+    memory = before or Memory()
+    Planner(situation, request, discourse).deeds()
+    if references := discourse.references:
+        is_sure = all(r.choice.status == "ok" and not r.order.doubtful for r in references)
+        meant = [[scene.objects[index]] for index in discourse.latest if is_sure]
+        if not all(each.choice.verdict.is_empty for each in references):
+            memory = Memory(meant, [scene.objects[index] for index in discourse.kin])
+    answer = _ranked(scene, request, [choice], choice.objects)
+    return replace(answer, reason=reason, memory=memory)
+
+
+def _idle(request: Request) -> str:
+    grammar = request.reader.vocabulary.grammar
+    if request.mood == "chat" and request.unknown and not request.clauses:
+        return grammar.reason("unknown", words=quoted(grammar, request.unknown))
+    return grammar.reason(request.mood, words=quoted(grammar, request.said("unable")))
+
+
+def _ranked(
+    scene: Scene, request: Request, choices: Sequence[Choice], referents: list[int]
+) -> Resolution:
+    """With the status "none". Several referents come first, and share their probability."""
+    verdict = choices[0].verdict
+    shares = np.mean([_shares(choice) for choice in choices], axis=0)
+    shares[referents] = shares[referents].mean()
+    shares = np.minimum(shares, shares[referents[0]])
+    exists = min(1.0 if choice.is_settled else choice.verdict.exists for choice in choices)
     # Rounded down, so that their sum cannot pass 1.
     probabilities = np.floor(1e6 * exists * shares * (1 - 1e-12)) / 1e6
+    others = (i for i in np.argsort(-shares, kind="stable").tolist() if i not in referents)
     ranking = [
         Candidate(each.id, each.centroid, each.box, float(probabilities[index]))
-        for index, each in ((index, scene.objects[index]) for index in order)
+        for index, each in ((index, scene.objects[index]) for index in (*referents, *others))
     ]
-    evidence += [e for aside in found.asides[best] for e in word_evidence(scene, aside, "aside")]
-    answer = Resolution(
+    evidence = list(word_evidence(scene, verdict.match))
+    for aside in verdict.found.asides[verdict.reading]:
+        evidence += word_evidence(scene, aside, "aside")
+    return Resolution(
         "none",
         ranking,
-        unknown=unknown,
-        reading=spell_out(found.readings[best].target),
+        unknown=request.unknown,
+        reading=spell_out(verdict.found.readings[verdict.reading].target),
         evidence=evidence,
-        referents=[ranking[0].id],
-        calculation=calculation(situation, found, fit, exists),
+        referents=[scene.objects[index].id for index in referents],
+        calculation=calculation(verdict.situation, verdict.found, verdict.fit, verdict.exists),
     )
-    if exists < _EVEN:
-        return replace(answer, unfitting=_unfitting(found.targets[best], int(order[0])))
-    if shares[order[0]] >= SURE and not is_guess:
-        return replace(answer, status="ok", steps=[Step("pick", ranking[0].id)])
-    rivals = [i for i in order[:_MOST_RIVALS] if shares[i] >= _RIVAL * shares[order[0]]]
-    asked = question(situation, rivals if len(rivals) > 1 else list(order[:2]))
-    return replace(answer, status="ambiguous", question=asked)
 
 
-def _unknown(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[str]:
-    """Words never learned, and words about something that this scene does not measure."""
-    useless = (
-        term.text
-        for term in terms
-        if not term.known or (not term.is_grounded and vocabulary.has_meaning(term.key))
-    )
-    return list(dict.fromkeys(useless))
-
-
-def _still_open(scene: Scene, earlier: Resolution) -> np.ndarray:
-    """The earlier probabilities of this scene's objects. Ids may differ between two frames, so an
-    object is whichever earlier one stood where it stands."""
-    weights = np.full(len(scene.objects), _NOT_ASKED_ABOUT)
-    best = max((each.probability for each in earlier.ranking), default=0.0) or 1.0
-    indices = {each.id: index for index, each in enumerate(scene.objects)}
-    for candidate in earlier.ranking:
-        there = scene.object_at(candidate.centroid) if candidate.centroid else None
-        index = indices.get(there.id if there else candidate.id)
-        if index is not None:
-            weights[index] = max(weights[index], candidate.probability / best)
-    return weights
-
-
-def _unfitting(match: Match, best: int) -> list[str]:
-    """The words that fit no object; failing those, the ones that the best object lacks."""
-    asserted = [claim for claim in match.claims if claim.asserted]
-    nowhere = [claim for claim in asserted if claim.truth.max() < _FITS]
-    words: list[str] = []
-    for claim in nowhere or [claim for claim in asserted if claim.truth[best] < _FITS]:
-        absent = [
-            word for each in claim.landmarks for word in _unfitting(each, int(each.shares.argmax()))
-        ]
-        words += absent or [use.term.text for use in claim.uses]
-    return list(dict.fromkeys(words))
+def _shares(choice: Choice) -> np.ndarray:
+    shares = choice.verdict.shares
+    if not choice.is_settled:
+        return shares
+    chosen = np.isin(np.arange(len(shares)), choice.objects)
+    return _SETTLED * chosen / chosen.sum() + (1 - _SETTLED) * shares

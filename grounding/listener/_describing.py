@@ -37,10 +37,10 @@ class _Word(NamedTuple):
 def describe(situation: Situation) -> list[str]:
     """For each object, the first description that the listener takes to mean it alone."""
     speaker = Speaker(situation, np.ones(situation.count, bool))
-    return [_understood(speaker, index) for index in range(situation.count)]
+    return [understood(speaker, index) for index in range(situation.count)]
 
 
-def _understood(speaker: "Speaker", index: int) -> str:
+def understood(speaker: "Speaker", index: int) -> str:
     fullest = speaker.fullest(index)
     tried: dict[str, float] = {}
     for source in (

@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from grounding.listener._memory import Memory
+
 Status = Literal["ok", "ambiguous", "none"]
 Action = Literal["pick", "put", "point"]
 Point = tuple[float, float]
@@ -120,6 +122,8 @@ class Resolution:
     steps: list[Step] = field(default_factory=list)
     reason: str | None = None
     calculation: Calculation | None = field(default=None, compare=False, repr=False)
+    is_reply: bool = False  # whether the text narrowed the earlier request, and was no new one
+    memory: Memory = field(default_factory=Memory, compare=False, repr=False)
 
     def to_dict(self, explain: bool = False, *, calculation: bool = False) -> dict[str, Any]:
         """As JSON values; with the reading and the evidence if `explain`, and with the numbers of
@@ -146,6 +150,7 @@ class Resolution:
         }
         if explain:
             answer |= {"reading": self.reading, "evidence": [asdict(e) for e in self.evidence]}
+            answer["is_reply"] = self.is_reply
         if calculation:
             answer["calculation"] = self.calculation and self.calculation.to_dict()
         return answer

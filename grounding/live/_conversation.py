@@ -160,14 +160,15 @@ class Conversation:
     def answer(self, example: Example, reply_to: str | None = None) -> Resolution:
         """What the utterance refers to. It changes nothing."""
         earlier = self._turns[reply_to][1] if reply_to in self._turns else None
+        _, last = next(reversed(self._turns.values()), (None, None))
         return self.lexicon.resolve(
-            example.scene, example.text, listener=example.listener, narrowing=earlier
+            example.scene, example.text, listener=example.listener, narrowing=earlier, after=last
         )
 
     def note(self, turn: Turn, resolution: Resolution | None) -> None:
         """Remember an utterance, so that events can name it."""
         example = turn.example
-        if turn.reply_to in self._turns:
+        if turn.reply_to in self._turns and (resolution is None or resolution.is_reply):
             # "The left one" is true of its target only among the things first asked for.
             first = self._turns[turn.reply_to][0].text
             if len(both := f"{first}, {example.text}") <= _LONGEST_NARROWING:

@@ -1,7 +1,7 @@
 """Running a recorded session again."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field, ValidationError
@@ -117,7 +117,8 @@ def restore(recording: Recording) -> tuple[Conversation, Transcript] | None:
     for conversation, said, event in _walk(recording, None, follow):
         if said is not None and event is not None:
             turn = _turn(recording, said, event, None)
-            conversation.note(turn, None)
+            is_reply = event.explanation.get("is_reply", True)
+            conversation.note(turn if is_reply else replace(turn, reply_to=None), None)
             extra = {"action": actions.get(turn.id), "lesson": "kept" if event.kept else None}
             transcript.add(_exchange(said, turn.example.text, event) | extra)
     transcript.leave_picture()

@@ -245,7 +245,7 @@ class Session:
         event = {
             **{"kind": kind, "key": said.key, "heard": None if sound is None else text},
             **{"target": pointed.stored, "object": pointed.id, "reading": due},
-            **{"settled": _settled(resolution, said), "kept": mode == "kept" or None},
+            **{"settled": _settled(resolution), "kept": mode == "kept" or None},
             **{"status": answer["status"], "ranking": answer["ranking"]},
             "explanation": {key: answer[key] for key in answer if key not in ("status", "ranking")},
         }
@@ -278,8 +278,8 @@ class Session:
         return exchange
 
 
-def _settled(resolution: Resolution, said: Circumstances) -> str | None:
-    narrowed = said.reply_to is not None and resolution.status == "ok"
+def _settled(resolution: Resolution) -> str | None:
+    narrowed = resolution.is_reply and resolution.status == "ok"
     return resolution.ranking[0].id if narrowed else None
 
 

@@ -2,11 +2,14 @@
 
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._grammar import COMMA, STOP, Grammar
+from grounding.parsing._inquiries import Inquiry
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
+from grounding.parsing._orders import Order, Selection
 from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._places import Anchor, Distance, Place
-from grounding.parsing._request import Request, read_request
+from grounding.parsing._request import Request, read_place, read_request
+from grounding.parsing._selections import Quantity
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, Context, Vocabulary
 
@@ -20,18 +23,23 @@ __all__ = [
     "Description",
     "Distance",
     "Grammar",
+    "Inquiry",
     "Link",
+    "Order",
     "Phrase",
     "Place",
     "Placement",
+    "Quantity",
     "Reading",
     "Request",
+    "Selection",
     "Setting",
     "Term",
     "Use",
     "Vocabulary",
     "is_reading_feature",
     "read_description",
+    "read_place",
     "read_placements",
     "read_request",
     "read_terms",

@@ -2,21 +2,31 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from string import Formatter
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
 from grounding._errors import InputError
-from grounding._words import COMMA, STOP, normalized, words_of
+from grounding._words import COMMA, STOP, words_of
+from grounding.parsing._frames import REASON_SLOTS, slots_of
 
 WordClass = Literal[
     "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
     "and", "or", "but", "with", "link", "place", "between", "not", "than", "more", "most", "less",
     "least", "you", "your", "me", "my", "hedge", "halt",
+]  # fmt: skip
+
+# Cues give an utterance its mood and its clauses. Unlike a class, a cue keeps no word from being
+# learned. docs/instructions.md explains each.
+Cue = Literal[
+    "pick", "want", "seek", "carry", "put", "stack", "point", "unable", "goal", "toward",
+    "particle", "leave", "negation", "dont", "later", "speaker", "remark", "if", "then",
+    "whether", "how_many", "which", "where", "what_color", "ask", "repair", "retract", "instead",
+    "yes", "no", "all", "any", "indefinite", "except", "it", "them", "rest", "thing", "things",
+    "plural", "row", "column", "pile", "cluster", "filler",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters
@@ -28,6 +38,13 @@ class _Table(BaseModel):
 
 class Inflection(_Table):
     endings: tuple[tuple[str, str, Literal["", "more", "most", "hedge"]], ...] = ()
+    plurals: tuple[tuple[str, str], ...] = ()  # [the article that it needs or "", ending]
+    adverbs: tuple[str, ...] = ()  # endings of words that say how to act, and not on what
+
+
+class WordOrder(_Table):
+    verb_last: bool = False  # a clause ends with its verb
+    landmark_first: bool = False  # as in "the ball's left", where English has "left of the ball"
 
 
 class Wording(_Table):
@@ -42,11 +59,7 @@ class Wording(_Table):
     @model_validator(mode="after")
     def _has_its_slots(self) -> Self:
         for name, field in type(self).model_fields.items():
-            wanted, given = (
-                {slot for _, slot, _, _ in Formatter().parse(frame) if slot is not None}
-                for frame in (field.default, getattr(self, name))
-            )
-            if given != wanted:
+            if slots_of(getattr(self, name)) != (wanted := slots_of(field.default)):
                 raise ValueError(f"{name} needs exactly the slots {sorted(wanted)}")
         return self
 
@@ -60,7 +73,6 @@ PlaceClass = Literal[
 class Places(_Table):
     """The words that say where something is to go. Elsewhere they keep their other meanings."""
 
-    landmark_first: bool = False  # as in "the ball's left", where English has "left of the ball"
     words: dict[PlaceClass, tuple[str, ...]] = {}
     amounts: dict[str, float] = {}  # besides the numbers
     millimetres: dict[str, float] = {}  # in each unit of length
@@ -76,7 +88,20 @@ class Grammar(_Table):
     rewrites: dict[str, str] = {}
     inflection: Inflection = Inflection()
     places: Places = Places()
+    order: WordOrder = WordOrder()
+    cues: dict[Cue, tuple[str, ...]] = {}
     say: Wording = Wording()
+    reasons: dict[str, str] = {}
+
+    @field_validator("reasons")
+    @classmethod
+    def _have_their_slots(cls, reasons: dict[str, str]) -> dict[str, str]:
+        for name, frame in reasons.items():
+            if name not in REASON_SLOTS:
+                raise ValueError(f"{name} is none of {', '.join(REASON_SLOTS)}")
+            if not slots_of(frame) <= REASON_SLOTS[name]:
+                raise ValueError(f"{name} may have only the slots {sorted(REASON_SLOTS[name])}")
+        return reasons
 
     @staticmethod
     @cache
@@ -115,18 +140,23 @@ class Grammar(_Table):
         return Grammar.model_validate(merged(mine, other.model_dump(mode="json")))
 
     def split(self, text: str) -> list[str]:
-        """Lower-case words, with STOP and COMMA for punctuation and rewrites applied."""
-        words = words_of(text)
-        rewritten: list[str] = []
-        at = 0
-        while at < len(words):
-            for length in (3, 2, 1):
-                phrase = tuple(words[at : at + length])
-                if phrase in self._rewrites or length == 1:
-                    rewritten += self._rewrites.get(phrase, phrase)
-                    at += len(phrase)
-                    break
-        return rewritten
+        """Lower-case words, with STOP and COMMA for punctuation and rewrites applied.
+
+        A closed-class entry of several words or characters is one word, with spaces inside.
+        """
+        return self._joins.applied(self._rewrites.applied(words_of(text)))
+
+    def reason(self, name: str, **slots: object) -> str:
+        """A sentence of the listener's, in English where this language has no frame for it."""
+        grammars = (self, Grammar.of(self.language), Grammar.of("en"))
+        return next(each.reasons[name] for each in grammars if name in each.reasons).format(**slots)
+
+    @cached_property
+    def completed(self) -> "Grammar":
+        """A file with closed classes but no cues takes those of its language's shipped file."""
+        if self.cues or not self.classes:
+            return self
+        return self.extended(Grammar.of(self.language), without=())
 
     def classes_of(self, word: str) -> frozenset[str]:
         """The word's closed classes; empty for a content word."""
@@ -153,18 +183,46 @@ class Grammar(_Table):
         return None
 
     @cached_property
-    def _rewrites(self) -> dict[tuple[str, ...], list[str]]:
-        return {tuple(words_of(said)): words_of(meant) for said, meant in self.rewrites.items()}
+    def _rewrites(self) -> "_Rewrites":
+        return _Rewrites({tuple(words_of(a)): words_of(b) for a, b in self.rewrites.items()})
+
+    @cached_property
+    def _joins(self) -> "_Rewrites":
+        return _Rewrites({tuple(entry.split()): [entry] for entry in self._classes if " " in entry})
 
     @cached_property
     def _values(self) -> dict[str, int]:
-        return {normalized(word): value for word, value in (self.numbers | self.ordinals).items()}
+        return {_entry(word): value for word, value in (self.numbers | self.ordinals).items()}
 
     @cached_property
     def _classes(self) -> dict[str, frozenset[str]]:
         found = {STOP: frozenset({"stop"}), COMMA: frozenset({"comma"})}
         listed = (*self.classes.items(), ("number", self.numbers), ("ordinal", self.ordinals))
         for name, words in listed:
-            for word in map(normalized, words):
+            for word in map(_entry, words):
                 found[word] = found.get(word, frozenset()) | {name}
         return found
+
+
+class _Rewrites:
+    """Replaces runs of words, the longest first."""
+
+    def __init__(self, replacements: Mapping[tuple[str, ...], list[str]]) -> None:
+        self._replacements = {said: meant for said, meant in replacements.items() if said}
+        self._firsts = {said[0] for said in self._replacements}
+        self._longest = max(map(len, self._replacements), default=0)
+
+    def applied(self, words: Sequence[str]) -> list[str]:
+        rewritten: list[str] = []
+        at = 0
+        while at < len(words):
+            lengths = range(self._longest * (words[at] in self._firsts), 0, -1)
+            runs = (tuple(words[at : at + length]) for length in lengths)
+            said = next((run for run in runs if run in self._replacements), (words[at],))
+            rewritten += self._replacements.get(said, said)
+            at += len(said)
+        return rewritten
+
+
+def _entry(text: str) -> str:
+    return " ".join(words_of(text))

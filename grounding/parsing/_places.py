@@ -65,7 +65,7 @@ class PlaceReader:
 
     def __init__(self, vocabulary: Vocabulary, setting: Setting) -> None:
         self.vocabulary, self.setting = vocabulary, setting
-        self.order = -1 if vocabulary.grammar.places.landmark_first else 1
+        self.order = -1 if vocabulary.grammar.order.landmark_first else 1
         self._described: dict[tuple[Term, ...], Description] = {}
 
     def description(self, tokens: Sequence[Token]) -> Description:

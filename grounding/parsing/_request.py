@@ -1,19 +1,141 @@
 """What an utterance asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
+from grounding.parsing._clauses import ASKING, Clause, read_clauses
 from grounding.parsing._descriptions import Description, Setting, read_description
+from grounding.parsing._doubts import unknown_words, unmeasured_words
+from grounding.parsing._inquiries import Inquiry, read_inquiry
+from grounding.parsing._noun_phrases import LINKS
+from grounding.parsing._orders import Order, OrderReader
+from grounding.parsing._placements import read_placements
+from grounding.parsing._places import Place
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import Vocabulary
+from grounding.parsing._words import BOUNDARIES, Word, any_has, find, tag_words, terms_of
+
+Mood = Literal["order", "question", "halt", "prohibition", "withdrawn", "later", "unable", "chat"]
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
+    """`orders` has an entry for every clause that names objects, also for one that only mentions
+    them. It is read on first use, because learning needs no more than `referent`."""
+
     terms: Sequence[Term]
-    referent: Description  # of the objects that it is first about
+    words: Sequence[Word]
+    clauses: Sequence[Clause]
+    reader: OrderReader
+
+    @cached_property
+    def mood(self) -> Mood:
+        """Anything but "order" asks for no action."""
+        moods = {clause.mood for clause in self.clauses if not clause.is_withdrawn}
+        if any_has(self.words, "halt"):
+            return "halt"
+        if "unable" in moods:
+            return "unable"
+        if any(clause.asks for clause in self.clauses):
+            return "order"
+        mood: Mood
+        for mood in ("later", "prohibition", "question"):
+            if mood in moods:
+                return mood
+        return "withdrawn" if any_has(self.words, "retract") else "chat"
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        return [order for clause in self.clauses for order in self._orders_of(clause)]
+
+    @cached_property
+    def referent(self) -> Description:
+        """Of the objects that it is first about."""
+        asking = [clause for clause in self.clauses if clause.asks]
+        if not asking:
+            return read_description(
+                self.reader.vocabulary, terms_of(self.words), self.reader.setting
+            )
+        first = self.clauses.index(asking[0])
+        named = [each for each in self.clauses[: first + 1] if not each.is_anaphoric]
+        return self._orders_of((named or asking)[-bool(named)])[0].selections[0].description
+
+    @cached_property
+    def inquiry(self) -> Inquiry:
+        """Of the last question."""
+        asked = [clause for clause in self.clauses if clause.mood == "question"]
+        return read_inquiry(self.reader, asked[-1])
+
+    @property
+    def unknown(self) -> list[str]:
+        """Words never learned, and words about something that the scene does not measure."""
+        vocabulary = self.reader.vocabulary
+        moves = any(clause.moves for clause in self.clauses)
+        never = (word.term.text for word in unknown_words(vocabulary, self.words, moves))
+        return list(dict.fromkeys((*never, *unmeasured_words(vocabulary, self.words))))
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it goes on from an earlier utterance, as "no, the green one" does."""
+        first = self.clauses[0] if self.clauses else None
+        is_fragment = first is not None and first.mood in ASKING and not first.verb
+        return bool(first and is_fragment and any_has(first.opener, "repair", "retract"))
+
+    @cached_property
+    def gist(self) -> tuple[str, ...]:
+        """Its words without politeness, articles and verbs, for comparing two replies."""
+        return tuple(word.term.key for word in self.words if not _is_incidental(word))
+
+    def says_only(self, tag: str) -> bool:
+        """As "yes please" says only yes, and "the second one" only an ordinal."""
+        rest = (word for word in self.words if not word.has(tag, "link", "them", "yes"))
+        return any_has(self.words, tag) and all(map(_is_incidental, rest))
+
+    @property
+    def names_object(self) -> bool:
+        """Whether a description comes before any word that could name a place."""
+        return any_has(self.words[: find(self.words, *LINKS, "region")], "quality")
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether it has a verb and a noun of its own, as a reply seldom has."""
+        return any_has(self.words, "pick", "carry") and any_has(self.words, "thing", "noun")
+
+    def said(self, cue: str) -> Iterator[str]:
+        return (word.term.text for word in self.words if word.has(cue))
+
+    def _orders_of(self, clause: Clause) -> list[Order]:
+        if id(clause) not in self._read:
+            self._read[id(clause)] = self.reader.orders(clause)
+        return self._read[id(clause)]
+
+    @cached_property
+    def _read(self) -> dict[int, list[Order]]:
+        return {}
+
+
+def _is_incidental(word: Word) -> bool:
+    is_slight = word.has(
+        "filler", "article", "placeholder", "thing", "me", "speaker", "want", "pick"
+    )
+    return (is_slight and not word.has("grounded", "any", "all")) or word.has(*BOUNDARIES)
+
+
+def read_place(vocabulary: Vocabulary, text: str, setting: Setting) -> Place | None:
+    """The place that a reply such as "next to the red one" names."""
+    words = read_request(vocabulary, text, setting).words
+    places = (
+        each.place
+        for each in read_placements(vocabulary, terms_of(words), setting)
+        if not any(term.is_grounded for term in each.referent.terms)
+    )
+    return next(filter(None, places), None)
 
 
 def read_request(vocabulary: Vocabulary, text: str, setting: Setting) -> Request:
     terms = read_terms(vocabulary, text, setting.measured)
-    return Request(terms, read_description(vocabulary, terms, setting))
+    words = tag_words(vocabulary, terms, text)
+    clauses = read_clauses(words, vocabulary.grammar.completed.order)
+    return Request(terms, words, clauses, OrderReader(vocabulary, setting))

@@ -46,7 +46,7 @@ def test_a_word_that_the_terminal_cannot_show_is_escaped(photo):
 
 def test_no_such_object_is_a_result(cli, photo):
     outcome = cli("resolve", photo, "the purple one")
-    assert outcome.code == 0 and "nothing fits purple" in outcome.out
+    assert outcome.code == 0 and 'fits "purple"' in outcome.out
 
 
 def test_resolve_will_not_draw_over_its_photo(cli, photo):

@@ -1,0 +1,204 @@
+"""Going through a request's orders in turn, each on the table as the one before leaves it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from grounding.listener._destinations import Located, choose, locate
+from grounding.listener._memory import Slot, find_all
+from grounding.listener._questions import named
+from grounding.listener._referring import Discourse, Reference
+from grounding.listener._resolution import Destination, Point, Step
+from grounding.listener._selecting import weights_of
+from grounding.listener._situation import Situation
+from grounding.listener._verdicts import SURE
+from grounding.meaning import View
+from grounding.parsing import Description, Order, Place, Request, read_place, read_request
+from sensors import SceneObject
+
+
+@dataclass
+class Deed:
+    """What one order comes to."""
+
+    number: int
+    order: Order
+    situation: Situation
+    references: list[Reference]
+    objects: list[int]  # in the order of acting; the base of a stack comes last
+    destinations: list[Destination] = field(default_factory=list)
+    place: Place | None = None
+    located: Located | None = None
+
+    @property
+    def moves(self) -> bool:
+        return self.order.act in ("put", "stack")
+
+    @property
+    def landmarks(self) -> list[Description]:
+        anchors = self.place.anchors if self.place else ()
+        return [landmark for anchor in anchors for landmark in anchor.landmarks]
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(self.destinations) and (not self.located or self.located.probability >= SURE)
+
+    @property
+    def steps(self) -> list[Step]:
+        ids = [self.situation.view.scene.objects[index].id for index in self.objects]
+        if self.moves:
+            return [Step("put", *pair) for pair in zip(ids, self.destinations, strict=False)]
+        return [Step("point" if self.order.act == "point" else "pick", each) for each in ids]
+
+
+class Planner:
+    def __init__(self, situation: Situation, request: Request, discourse: Discourse) -> None:
+        self.situation, self.request, self.discourse = situation, request, discourse
+        self.moved: dict[int, Destination] = {}
+
+    def deeds(self) -> list[Deed]:
+        """Of the orders that act. The others only say what is to be left, or what "it" is."""
+        deeds: list[Deed] = []
+        self.discourse.spared |= set(self._spared())
+        for number, order in enumerate(self.request.orders):
+            if not (order.acts or any(word.has("grounded", "unknown") for word in order.words)):
+                continue
+            deed = self._deed(number, self._with_landmark(order))
+            self.discourse.note(deed.references)
+            if not order.acts:
+                continue
+            if deeds and _only_prepares(deeds[-1], deed):
+                deed.references += [r for r in deeds.pop().references if r not in deed.references]
+            deeds.append(deed)
+            self._move(deed)
+        return deeds
+
+    def _spared(self) -> Iterator[int]:
+        """Wherever it is said: "take them all, but leave the red one"."""
+        for number, order in enumerate(self.request.orders):
+            for selection in order.selections if order.act == "spare" else ():
+                is_described = any(term.is_grounded for term in selection.description.terms)
+                if is_described or (selection.quantity.anaphor in ("it", "them") and not number):
+                    if selection.quantity.kind == "any":  # "do not take a red one"
+                        quantity = replace(selection.quantity, kind="the", count=0)
+                        selection = replace(selection, quantity=quantity)
+                    slot = Slot(number, "object", 0)
+                    for each in self.discourse.refer(self.situation, order, slot, selection):
+                        if each.choice.status != "none":
+                            yield from each.choice.rivals or each.choice.objects
+
+    def _with_landmark(self, order: Order) -> Order:
+        """In "the one left of it", a description of the antecedent stands in for "it"."""
+        if order.pronoun is None or len(self.discourse.latest) != 1:
+            return order
+        reader, text = self.request.reader, named(self.situation, self.discourse.latest)
+        return reader.with_landmark(
+            order, read_request(reader.vocabulary, text, reader.setting).words
+        )
+
+    def _deed(self, number: int, order: Order) -> Deed:
+        situation, discourse = self.situation, self.discourse
+        selections, found, place = list(order.selections), None, None
+        if order.placements:
+            last = selections[-1]
+            among = weights_of(discourse.allowed(situation, last))
+            found, placement = choose(situation, order.placements, among)
+            selections[-1], place = last.narrowed_to(placement.referent), placement.place
+            found = found if selections[-1].quantity == last.quantity else None
+        references = [
+            reference
+            for at, each in enumerate(selections)
+            for reference in discourse.refer(
+                situation,
+                order,
+                Slot(number, "object", at),
+                each,
+                found if each is selections[-1] else None,
+            )
+        ]
+        objects = list(dict.fromkeys(i for each in references for i in each.choice.objects))
+        deed = Deed(number, order, situation, references, objects, place=place)
+        if order.acts and deed.moves:
+            self._place(deed)
+        return deed
+
+    def _place(self, deed: Deed) -> None:
+        situation, reader = self.situation, self.request.reader
+        if text := self.discourse.settled.places.get(deed.number):
+            deed.place = read_place(reader.vocabulary, text, reader.setting)
+        scene, piles = situation.view.scene, deed.order.act == "stack"
+        if piles and len(deed.references) == 1:  # the largest goes at the bottom
+            deed.objects.sort(key=lambda index: -(scene.objects[index].area or 0))
+        if deed.place is not None:
+            moved = deed.objects[:1] if piles else deed.objects
+            known = self._known_landmarks(deed)
+            deed.located = locate(situation, deed.place, moved, known=known, earlier=self.moved)
+            deed.destinations = list(deed.located.destinations)
+            point = deed.destinations[0].point if deed.destinations else None
+        else:
+            point = scene.objects[deed.objects[0]].centroid
+        if piles and point is not None:
+            below = (scene.objects[index].id for index in deed.objects[:-1])
+            deed.destinations += [Destination(point, each) for each in below]
+            if deed.place is None:
+                deed.objects = [*deed.objects[1:], deed.objects[0]]
+
+    def _known_landmarks(self, deed: Deed) -> dict[Description, Sequence[int]]:
+        discourse, known = self.discourse, dict[Description, Sequence[int]]()
+        for number, landmark in enumerate(deed.landmarks):
+            slot = Slot(deed.number, "landmark", number)
+            classes = {name for term in landmark.terms for name in term.classes}
+            if slot in discourse.replied:
+                known[landmark] = discourse.replied[slot].rivals or discourse.replied[slot].objects
+            elif slot in discourse.settled.objects:
+                known[landmark] = find_all(discourse.scene, discourse.settled.objects[slot])
+            elif any(term.is_grounded for term in landmark.terms):
+                continue
+            elif "other" in classes:
+                kin = _kin_of(deed) or discourse.kin
+                if others := [index for index in kin if index not in deed.objects]:
+                    known[landmark] = others
+            elif classes & {"pronoun", "pointer"} and discourse.has_antecedent:
+                doubted = (each for each in discourse.references if each.choice.status != "ok")
+                deed.references += [each for each in doubted if each not in deed.references]
+                known[landmark] = discourse.latest
+        return known
+
+    def _move(self, deed: Deed) -> None:
+        self.discourse.picked |= set(deed.objects if deed.order.act == "pick" else ())
+        reached = dict(zip(deed.objects, deed.destinations, strict=False))
+        if reached:
+            self.moved = {i: each for i, each in self.moved.items() if i not in reached} | reached
+            scene = self.situation.view.scene
+            objects = (
+                _shifted(each, reached[index].point) if index in reached else each
+                for index, each in enumerate(scene.objects)
+            )
+            view = View(replace(scene, objects=tuple(objects)))
+            self.situation = Situation(self.situation.vocabulary, view, self.situation.listener)
+
+
+def _kin_of(deed: Deed) -> list[int]:
+    verdicts = (each.choice.verdict for each in deed.references)
+    return [index for verdict in verdicts if not verdict.is_empty for index in verdict.kin]
+
+
+def _only_prepares(first: Deed, second: Deed) -> bool:
+    """Whether the first says nothing that the second does not: "take it and put it there"."""
+    if first.order.act != "pick" or second.order.act == "point":
+        return False
+    landmarks = second.located.landmarks if second.located else []
+    return set(first.objects) <= {*second.objects, *landmarks}
+
+
+def _shifted(each: SceneObject, point: Point) -> SceneObject:
+    if each.centroid is None:
+        return each
+    x, y = np.subtract(point, each.centroid).tolist()
+    return replace(
+        each,
+        centroid=point,
+        box=each.box and (each.box[0] + x, each.box[1] + y, *each.box[2:]),
+        outline=None if each.outline is None else each.outline + np.float32((x, y)),
+    )

@@ -1,0 +1,117 @@
+"""Which objects each noun phrase of a request means, given all that was said before it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grounding.listener._interpretation import Interpretation
+from grounding.listener._memory import Memory, Settled, Slot, find_again, find_all
+from grounding.listener._selecting import Choice, select
+from grounding.listener._situation import Situation
+from grounding.parsing import Order, Selection
+from sensors import Scene
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A choice, with the phrase that a question about it would be about."""
+
+    choice: Choice
+    slot: Slot
+    order: Order  # whose words it rests on; an earlier one for "it"
+
+
+@dataclass
+class Discourse:
+    """The objects that pronouns can mean, as a request is gone through."""
+
+    scene: Scene  # as it is before any step
+    settled: Settled
+    replied: Mapping[Slot, Choice]  # what the present reply makes of a phrase
+    latest: list[int] = field(default_factory=list)  # "it" and "them"
+    kin: list[int] = field(default_factory=list)  # among which "the other one" is
+    references: list[Reference] = field(default_factory=list)  # that gave `latest`, this turn
+    is_gone: bool = False  # whether the last turn's referents have left the scene
+    spared: set[int] = field(default_factory=set)
+    picked: set[int] = field(default_factory=set)
+
+    def recall(self, memory: Memory | None) -> None:
+        if memory is not None:
+            found = [find_again(self.scene, *sightings) for sightings in memory.referents]
+            self.latest = [index for index in found if index is not None]
+            self.kin, self.is_gone = find_all(self.scene, memory.kin), None in found
+
+    def note(self, references: Sequence[Reference]) -> None:
+        choices = [each.choice for each in references]
+        if any(not each.verdict.is_empty for each in choices):
+            self.kin = sorted({index for each in choices for index in each.verdict.kin})
+        self.latest = list(dict.fromkeys(i for each in choices for i in each.objects))
+        self.references, self.is_gone = list(references), False
+
+    @property
+    def has_antecedent(self) -> bool:
+        return bool(self.latest or self.is_gone)
+
+    def allowed(self, situation: Situation, selection: Selection) -> np.ndarray:
+        """The objects that a phrase may mean, before its words are heard."""
+        everything = set(range(situation.count))
+        allowed, anaphor = everything - self.spared, selection.quantity.anaphor
+        if anaphor == "other" or selection.is_next:
+            allowed -= self.picked
+        if anaphor in ("it", "them") and self.has_antecedent:
+            allowed = set(self.latest)
+            if anaphor == "them" and len(allowed) == 1:  # "the bigger of them", after one of a pair
+                allowed |= set(self.kin)
+        elif anaphor == "other":
+            allowed -= set(self.latest)
+            is_described = any(term.is_quality for term in selection.description.terms)
+            if (
+                self.has_antecedent
+                and not is_described
+                and len(self.kin) + self.is_gone > len(self.latest)
+            ):
+                allowed &= set(self.kin)
+        return np.isin(np.arange(situation.count), list(allowed))
+
+    def refer(
+        self,
+        situation: Situation,
+        order: Order,
+        slot: Slot,
+        selection: Selection,
+        found: Interpretation | None = None,
+    ) -> list[Reference]:
+        """What a selection means. Several references come of a pronoun for several phrases, and a
+        failed one of an exception that is unclear."""
+        allowed, quantity = self.allowed(situation, selection), selection.quantity
+        for number, exception in enumerate(selection.excluded):
+            place = Slot(slot.order, "exception", number)
+            for each in self.refer(situation, order, place, exception):
+                if each.choice.status != "ok":
+                    return [each]
+                allowed[each.choice.objects], found = False, None
+        choice = select(situation, selection, allowed, found)
+        is_pronoun = quantity.anaphor in ("it", "them") and choice.verdict.is_empty
+        if slot in self.replied:
+            choice = self.replied[slot]
+        elif slot in self.settled.objects:
+            wanted = self.settled.objects[slot]
+            again = find_all(self.scene, wanted)
+            choice = (
+                choice.settled_on(again) if len(again) == len(wanted) else choice.failed("gone")
+            )
+        elif is_pronoun and self.is_gone:
+            choice = choice.failed("gone")
+        elif is_pronoun and self.latest and quantity.kind == "the" and not selection.excluded:
+            is_whole = quantity.count in (0, len(self.latest)) or quantity.anaphor == "it"
+            doubted = [each for each in self.references if each.choice.status != "ok"]
+            if doubted or (
+                is_whole and self.references and len(choice.objects) <= len(self.latest)
+            ):
+                return self.references
+            if len(self.latest) == 1 == quantity.count:
+                choice = choice.settled_on(self.latest)
+        elif is_pronoun and quantity.is_plural and not quantity.count and not self.latest:
+            choice = choice.failed("unsure", "ambiguous")  # "them", out of the blue
+        return [Reference(choice, slot, order)]

@@ -1,0 +1,87 @@
+"""Taking an utterance as the reply to an open question, if it is one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grounding.listener._memory import Memory, OpenQuestion, Settled, Slot, find_all
+from grounding.listener._selecting import Choice, select
+from grounding.listener._situation import Situation
+from grounding.parsing import Request, read_place, read_request
+from sensors import SceneObject
+
+_ID = re.compile(r"#\s*([^\s,;!?]+?)\.?(?=[\s,;!?]|$)")
+
+
+class Reply(NamedTuple):
+    settled: Settled
+    choices: dict[Slot, Choice]  # where the reply described objects in words of its own
+
+
+def read_reply(situation: Situation, request: Request, text: str, earlier: Memory) -> Reply | None:
+    """None if the utterance is a new request, or no request."""
+    asked, settled = earlier.question, earlier.settled
+    if asked is None or request.mood not in ("order", "chat") or request.corrects:
+        return None
+    if asked.kind == "place":
+        reader = request.reader
+        is_place = not request.names_object and read_place(reader.vocabulary, text, reader.setting)
+        places = {**settled.places, asked.slot.order: text}
+        return Reply(replace(settled, places=places), {}) if is_place else None
+    accepting = replace(settled, ignores_unknown=settled.ignores_unknown or asked.names_unknown)
+    if meant := _named(situation, request, text, asked):
+        return Reply(replace(accepting, objects={**settled.objects, asked.slot: meant}), {})
+    if request.says_only("yes"):  # it does not say which, so the question stands
+        return Reply(settled, {})
+    choice = _described(situation, request, asked)
+    return choice and Reply(accepting, {asked.slot: choice})
+
+
+def _named(
+    situation: Situation, request: Request, text: str, asked: OpenQuestion
+) -> Sequence[SceneObject]:
+    """The objects that a reply names by an option's words, an id, a place in the list, or "yes"."""
+    objects = {each.id: each for each in situation.view.scene.objects}
+    for option, each in asked.options:
+        if option == text.strip() or request.gist == _gist(request, option) != ():
+            return [each]
+    if ids := [name for name in _ID.findall(text) if name in objects]:
+        return [objects[name] for name in dict.fromkeys(ids)]
+    if asked.kind == "confirm":
+        return asked.objects if request.says_only("yes") else ()
+    if request.says_only("ordinal"):
+        place = situation.vocabulary.grammar.value_of(request.gist[0])
+        listed = [each for _, each in asked.options]
+        return listed[-1:] if place < 0 else listed[place - 1 : place]
+    if request.says_only("any"):
+        return asked.objects[:1]
+    if request.says_only("all") and asked.slot.role != "landmark":
+        return asked.objects
+    return [each for each in asked.objects if request.gist == (each.id.lower(),)]
+
+
+def _gist(request: Request, text: str) -> tuple[str, ...]:
+    return read_request(request.reader.vocabulary, text, request.reader.setting).gist
+
+
+def _described(situation: Situation, request: Request, asked: OpenQuestion) -> Choice | None:
+    """What a description picks among the rivals, unless it is plainly about something else."""
+    orders = [order for order in request.orders if order.acts]
+    rivals = find_all(situation.view.scene, asked.objects)
+    if len(orders) != 1 or not rivals or (asked.kind == "confirm" and len(rivals) == 1):
+        return None
+    order, selection = orders[0], orders[0].selections[0]
+    is_plain = order.act == "pick" and len(order.selections) == 1 and not selection.excluded
+    if not is_plain or order.doubtful or order.unmeasured or selection.quantity.anaphor == "other":
+        return None
+    choice = select(situation, selection, np.isin(np.arange(situation.count), rivals))
+    if choice.status == "none" or not set(choice.objects) <= set(choice.verdict.kin):
+        return None
+    if request.is_self_contained:
+        alone = select(situation, selection, np.ones(situation.count, bool))
+        if alone.status == "ok" and not set(alone.objects) <= set(rivals):
+            return None
+    return choice

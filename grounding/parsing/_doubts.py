@@ -1,0 +1,99 @@
+"""The words of a request that may name or qualify something that the lexicon knows nothing of."""
+
+from collections.abc import Sequence
+
+from grounding.meaning import color_frequencies
+from grounding.parsing._noun_phrases import phrase_spans
+from grounding.parsing._place_words import tokens_of
+from grounding.parsing._vocabulary import Vocabulary
+from grounding.parsing._words import (
+    DESCRIBING,
+    DETERMINERS,
+    NOUNS,
+    VERBS,
+    Word,
+    any_has,
+    find,
+    terms_of,
+)
+
+_COMMON_COLORS = 19  # past this rank, many of LUX's names are those of things: olive, salmon
+_LONGEST_ENDING = 2  # letters; a word that is longer than its guess by more is a compound
+
+
+def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -> list[str]:
+    """Unknown words, apart from adverbs and what leads up to the verb; and the nouns that were
+    only taken for a colour ("the cherry") or for a part of themselves ("the starfish")."""
+    grammar = vocabulary.grammar.completed
+    verb = find(words, *VERBS)
+    is_preamble = verb < len(words) and not any_has(words[:verb], *DESCRIBING)
+    start = verb if is_preamble and not grammar.order.verb_last else 0
+    unknown = unknown_words(vocabulary, words, moves)
+    doubtful = {
+        at
+        for at, word in enumerate(words[start:], start)
+        if word in unknown and not _is_adverb(words, at, grammar.inflection.adverbs)
+    }
+    for span in phrase_spans(words):
+        phrase = words[span]
+        if any_has(phrase[:1], *DETERMINERS) and not any_has(
+            phrase, "thing", "things", "placeholder"
+        ):
+            last = max((at for at, word in enumerate(phrase) if word.has("grounded")), default=0)
+            if _may_name_a_thing(vocabulary, phrase[last], any_has(phrase[:last], *NOUNS)):
+                doubtful.add(span.start + last)
+    return list(dict.fromkeys(words[at].term.text for at in sorted(doubtful)))
+
+
+def unknown_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -> list[Word]:
+    """The words for places are known, but only where something moves."""
+    unknown = [word for word in words if word.has("unknown")]
+    tokens = tokens_of(vocabulary, terms_of(words)) if moves and unknown else []
+    placing = {term for token in tokens if token.roles or token.is_noun for term in token.terms}
+    return [word for word in unknown if word.term not in placing]
+
+
+def unmeasured_words(vocabulary: Vocabulary, words: Sequence[Word]) -> dict[str, str]:
+    """The words whose sensor group has no reading in this scene, each with that group."""
+    senses = (
+        (
+            word.term.text,
+            vocabulary.attribute(word.term.key) or vocabulary.relations.get(word.term.key),
+        )
+        for word in words
+        if not word.tags and not word.term.is_grounded
+    )
+    return {text: sense.group for text, sense in senses if sense and not sense.on_trial}
+
+
+def _is_adverb(words: Sequence[Word], at: int, endings: Sequence[str]) -> bool:
+    """Of "gently", unless it stands as in "the curly one" or "the red butterfly"."""
+    if not words[at].term.text.endswith(tuple(endings)):
+        return False
+    for span in phrase_spans(words):
+        if span.start < at < span.stop:
+            return any_has(words[span.start : at], *NOUNS, "it", "them") or any_has(
+                words[at + 1 : at + 2], "region"
+            )
+    return True
+
+
+def _may_name_a_thing(vocabulary: Vocabulary, word: Word, follows_noun: bool) -> bool:
+    term = word.term
+    if term.attribute is None or word.has("region"):
+        return False
+    if " " not in term.text and len(term.text) > len(term.key) + _LONGEST_ENDING:
+        return vocabulary.grammar.stem(term.text, vocabulary.has_meaning) is None
+    name = term.keys[-1]
+    if follows_noun or not term.is_color or term.degree or name in vocabulary.attributes:
+        return False
+    return name not in vocabulary.once("plain colours", _plain_colors)
+
+
+def _plain_colors() -> set[str]:
+    """The commonest names, and those that speakers modify ("off white") but never use to modify
+    another, as they do the names of things ("cherry red")."""
+    names = [name.split() for name in color_frequencies()]
+    common = [name[0] for name in names if len(name) == 1][:_COMMON_COLORS]
+    compounds = [name for name in names if len(name) > 1]
+    return {*common, *({name[-1] for name in compounds} - {name[0] for name in compounds})}

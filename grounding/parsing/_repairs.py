@@ -1,0 +1,87 @@
+"""Self-corrections: what is left of a clause when the speaker has said part of it again."""
+
+from collections.abc import Sequence
+
+from grounding.parsing._noun_phrases import phrase_spans
+from grounding.parsing._words import BOUNDARIES, DETERMINERS, NOUNS, VERBS, Word, any_has, find
+
+
+def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[Word]:
+    """`again` replaces the part of `said` that it is most like. `moves` is true of a put."""
+    again = _without_denial(said, again)
+    old, new = phrase_spans(said), phrase_spans(again)
+    if not again:
+        return list(said)
+    if not old or find(said, "not") < find(said, "grounded", "it", *NOUNS):
+        return [*(word for word in said if word.has(*VERBS)), *again]  # "not that, I meant this"
+    if not new or any_has(again[: new[0].start], "relation", "place", "link", "between", "goal"):
+        return _with_other_link(said, again, old, has_phrase=bool(new))
+    if len(new) > 1:
+        first = old[max(0, len(old) - len(new))] if moves else old[0]
+        return [*said[: first.start], *again]
+    phrase = again[new[0]]
+    if (link := _same_link(said, old, phrase)) is not None:
+        return [*said[:link], *phrase, *said[link + 1 :]]
+    span = max(reversed(old), key=lambda span: _likeness(said[span], phrase))
+    kept = said[span.stop :] if moves or not any_has(phrase[:1], *DETERMINERS) else []
+    return [*said[: span.start], *_mended(said[span], phrase), *again[new[0].stop :], *kept]
+
+
+def _without_denial(said: Sequence[Word], again: Sequence[Word]) -> Sequence[Word]:
+    """In "the black one, no, not black, the brown one", the correction starts at "the"."""
+    if not any_has(again[:1], "not"):
+        return again
+    keys = {word.term.key for word in said}
+    for at, word in enumerate(again[1:], 1):
+        is_next_phrase = word.has(*DETERMINERS, *BOUNDARIES) and any_has(again[:at], "grounded")
+        if is_next_phrase or (word.has("grounded") and word.term.key not in keys):
+            return again[at:] if any_has(again[:at], "grounded") else again
+    return []
+
+
+def _with_other_link(
+    said: Sequence[Word], again: Sequence[Word], old: Sequence[slice], has_phrase: bool
+) -> list[Word]:
+    """As in "on the red one, no, next to it"."""
+    if len(old) < 2:
+        return [*said, *again]
+    landmark = said[old[-1].start :]
+    if any_has(again[-1:], "it", "them"):
+        return [*said[: old[-2].stop], *again[:-1], *landmark]
+    return [*said[: old[-2].stop], *again, *([] if has_phrase else landmark)]
+
+
+def _same_link(said: Sequence[Word], old: Sequence[slice], phrase: Sequence[Word]) -> int | None:
+    """Where a lone "right" corrects the "left of" between two phrases."""
+    if len(phrase) != 1 or not phrase[0].has("relation"):
+        return None
+    inside = {at for span in old for at in range(span.start, span.stop)}
+    links = [at for at, word in enumerate(said) if word.has("relation") and at not in inside]
+    return links[-1] if links else None
+
+
+def _role(word: Word) -> str:
+    sense = word.term.attribute
+    return (
+        sense.role if sense else "ordinal" if word.has("ordinal") else "number" * word.has("number")
+    )
+
+
+def _likeness(old: Sequence[Word], new: Sequence[Word]) -> tuple[bool, int]:
+    roles = {_role(word) for word in old} & {_role(word) for word in new} - {""}
+    keys = [{word.term.key for word in words if word.has("grounded")} for words in (old, new)]
+    return bool(roles), len(keys[0] & keys[1])
+
+
+def _mended(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:
+    """A whole new phrase stands alone. Bare words, or only another size or place, keep the rest:
+    "the big red one, no, the small one" is red."""
+    roles = {_role(word) for word in new} - {""}
+    is_whole = any_has(new[:1], *DETERMINERS) and any_has(new, "color", "noun")
+    if is_whole or not roles or not roles <= {_role(word) for word in old}:
+        return list(new)
+    if not any_has(old[:1], *DETERMINERS) and any_has(new, "color") and any_has(new, *NOUNS):
+        return list(new)
+    first = next(at for at, word in enumerate(old) if _role(word) in roles)
+    rest = [word for word in old[first:] if _role(word) not in roles]
+    return [*old[:first], *(word for word in new if _role(word) or word.has("unknown")), *rest]

@@ -1,0 +1,116 @@
+"""How many objects a phrase asks for, and whether it refers back to earlier ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from grounding.parsing._grammar import Grammar
+from grounding.parsing._noun_phrases import head_span, phrase_spans
+from grounding.parsing._words import BOUNDARIES, GROUPS, NOUNS, Word, any_has, find
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """Such as (the, 1) for "the red one", (the, 0) for "the red ones" and (any, 1) for "a ball"."""
+
+    kind: Literal["the", "any"] = "the"
+    count: int = 1  # 0 for all that fit
+    group: str = ""  # row, column, pile or cluster, if they form one
+    is_plural: bool = False  # whether a single object would be too few
+    anaphor: Literal["", "it", "them", "other"] = ""
+
+
+def with_plurals(words: Sequence[Word], grammar: Grammar) -> list[Word]:
+    """Tag the words whose ending makes their phrase plural: "the cubes", "die roten"."""
+    tagged = list(words)
+    for span in phrase_spans(words) if grammar.inflection.plurals else ():
+        phrase = words[span]
+        for at, word in enumerate(phrase, span.start):
+            text = word.term.text
+            if word.has("grounded") and text != word.term.key and "'" not in text and any(
+                text.endswith(ending) and article in ("", phrase[0].term.text)
+                for article, ending in grammar.inflection.plurals
+            ):  # fmt: skip
+                tagged[at] = Word(word.term, word.tags | {"plural"})
+    return tagged
+
+
+def read_quantity(
+    words: Sequence[Word], grammar: Grammar, *, moves: bool, is_order: bool
+) -> tuple[Quantity, list[Word]]:
+    """The quantity, and the words without those that only gave it."""
+    span = head_span(words, grammar.order, moves)
+    head = words[span]
+    if not is_order and any_has(words[: find(words, "relative", "any")], "copula"):
+        return Quantity(), list(words)  # "it is two squares in a row" tells of one object
+    counting = [*range(span.start, span.stop), *_floating(words, span.stop)]
+    number = next((at for at in counting if _is_count(words, at, span)), None)
+    count = 0 if number is None else grammar.value_of(words[number].term.key)
+    says_all = any(words[at].has("all", "rest") for at in counting)
+    is_plural = any_has(head, "things", "plural", "them")
+    group = _group(words, head, span.stop, is_plural or says_all or count > 1)
+    is_definite = number is None or words[number].has("all") or says_all or any(
+        word.has("article", "pointer", "your", "my", "them", "other") and not word.has("any")
+        for word in words[span.start : number]
+    ) or number >= span.stop  # fmt: skip
+    is_one = any_has(head[:1], "placeholder") and not any_has(head[:1], "things", "all")
+    is_one &= not any_has(words[: span.start], "which")
+    is_indefinite = any_has(head[:1], "indefinite") and not any_has(head, "most")
+    is_indefinite &= is_order or len(phrase_spans(words)) == 1
+    chooses = any_has(head, "any") or any(w.has("any") and not w.has("article") for w in words)
+    chooses |= any_has(words[find(words, *BOUNDARIES) :], "any")
+    anaphor = _anaphor(words, span)
+    if not group and not says_all and (chooses or is_one or is_indefinite or not is_definite):
+        quantity = Quantity("any", count or 1, anaphor=anaphor)
+    elif group or says_all or is_plural or count:
+        quantity = Quantity("the", count, group, is_plural and not says_all, anaphor)
+    else:
+        quantity = Quantity(anaphor=anaphor)
+    return quantity, [word for at, word in enumerate(words) if at != number]
+
+
+def _floating(words: Sequence[Word], start: int) -> list[int]:
+    """Where "both" or "all three" stands apart from its phrase, as in "the red cubes, both"."""
+    for at in range(start, len(words)):
+        rest = words[at + 1 :]
+        if (
+            words[at].has(*BOUNDARIES)
+            and any_has(rest[:1], "all")
+            and not any_has(rest, "grounded")
+        ):
+            return list(range(at + 1, len(words)))
+    return []
+
+
+def _is_count(words: Sequence[Word], at: int, head: slice) -> bool:
+    """Not the name in "block 8" or "the 7"."""
+    word = words[at]
+    if not word.has("number") or (
+        at < head.stop and any_has(words[head.start : at], "thing", "noun")
+    ):
+        return False
+    if word.has("grounded") or word.term.text.isdecimal():
+        return any_has(words[at + 1 : head.stop], "things", "plural") or any_has(
+            words[:at][-1:], "all"
+        )
+    return True
+
+
+def _group(words: Sequence[Word], head: Sequence[Word], end: int, is_several: bool) -> str:
+    """Of "the top row" and "the blocks in the top row", but not "the block in the top row"."""
+    named = [word for word in head if word.has(*GROUPS)]
+    if named and any_has(head[find(head, *GROUPS) + 1 :], *NOUNS):
+        return ""
+    if not named and is_several:
+        named = [word for word in words[end:] if word.has(*GROUPS)]
+    return min(named[0].tags & GROUPS) if named else ""
+
+
+def _anaphor(words: Sequence[Word], span: slice) -> Literal["", "it", "them", "other"]:
+    head, rest = words[span], words[span.stop :]
+    if any_has(head, "other", "rest"):
+        return "" if any_has(rest, "relation", "than") and not any_has(words, "put") else "other"
+    if any_has(head, "them") or (any_has(rest[:1], "link") and any_has(rest[1:2], "them")):
+        return "them"
+    is_described = any_has(head, "grounded", "ordinal", "unknown") or any_has(rest[:1], "relative")
+    return "it" if (any_has(head, "it") or not head) and not is_described else ""

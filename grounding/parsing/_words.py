@@ -1,0 +1,160 @@
+"""An utterance's terms, each tagged with its closed classes and the cues that it gives."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from grounding.parsing._grammar import COMMA, STOP, Grammar
+from grounding.parsing._terms import Term, read_terms
+from grounding.parsing._vocabulary import Vocabulary
+
+VERBS = frozenset({"pick", "want", "seek", "carry", "put", "stack", "point", "unable", "leave"})
+GROUPS = frozenset({"row", "column", "pile", "cluster"})
+NOUNS = frozenset({"thing", "things", "placeholder", "noun"})
+DETERMINERS = frozenset({"article", "pointer", "your", "my", "all", "any"})
+BOUNDARIES = frozenset({"stop", "comma"})
+QUESTIONS = ("how_many", "what_color", "where", "which", "whether", "ask")
+# A word with one of these tags helps to say which object is meant.
+DESCRIBING = NOUNS | GROUPS | {"grounded", "article", "it", "them", "rest", "all", "any", "number"}
+
+_STOPS = re.compile("[.!?;。！？।؟\n]")
+_QUESTION_MARKS = "?？؟"
+_SHORTEST_SLIP, _SHORTEST_OMISSION = 3, 5  # letters; shorter words are all one slip apart
+
+
+class Word(NamedTuple):
+    """Besides classes and cues, `tags` may hold grounded, quality, color, noun, region, relation,
+    unknown, plural and question_mark."""
+
+    term: Term
+    tags: frozenset[str]
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def without(self, *tags: str) -> "Word":
+        return Word(self.term, self.tags.difference(tags))
+
+    def muted(self) -> "Word":
+        """As a word that says nothing."""
+        return Word(Term(self.term.text, (self.term.text,)), frozenset({"filler"}))
+
+
+def any_has(words: Iterable[Word], *tags: str) -> bool:
+    return any(not word.tags.isdisjoint(tags) for word in words)
+
+
+def find(words: Sequence[Word], *tags: str) -> int:
+    """The index of the first word with one of the tags, or else the number of words."""
+    return next((at for at, word in enumerate(words) if word.has(*tags)), len(words))
+
+
+def terms_of(words: Iterable[Word]) -> list[Term]:
+    return [word.term for word in words]
+
+
+def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[Word]:
+    """A cue of several words becomes one word with no meaning: "right now" is not on the right."""
+    cues = vocabulary.once("cues", partial(_Cues, vocabulary.grammar.completed))
+    terms = [_mended(vocabulary, cues, term) for term in terms]
+    marks = iter(_STOPS.findall(text))
+    words: list[Word] = []
+    at, opens = 0, True
+    while at < len(terms):
+        length, found = cues.match(terms, at, opens)
+        said = [term for term in terms[at : at + length] if term.text not in (STOP, COMMA)]
+        for term in terms[at : at + length]:
+            if term.text in (STOP, COMMA):
+                asks = term.text == STOP and next(marks, STOP) in _QUESTION_MARKS
+                words.append(Word(term, term.classes | ({"question_mark"} if asks else set())))
+            elif term is said[0]:
+                words.append(_word(vocabulary, said, found, is_idiom=length > 1))
+        opens = words[-1].has(*BOUNDARIES) or (opens and words[-1].has("filler", "yes", "and"))
+        at += length
+    return words
+
+
+def _word(
+    vocabulary: Vocabulary, said: Sequence[Term], cues: frozenset[str], is_idiom: bool
+) -> Word:
+    term = said[0]
+    is_learned = term.key in vocabulary.attributes or term.key in vocabulary.relations
+    is_guess = term.degree == "hedge" and term.key != term.text
+    if is_idiom or (cues and not term.classes and (not is_learned or is_guess)):
+        text = " ".join(each.text for each in said)
+        return Word(Term(text, (text,)), cues)
+    if term.is_on_trial:
+        return Word(term, cues)
+    is_noun = term.attribute is not None and term.attribute.role == "noun"
+    derived = {
+        "grounded": term.is_grounded,
+        "quality": term.is_quality,
+        "color": term.is_color,
+        "noun": is_noun,
+        "region": term.is_region,
+        "relation": term.relation is not None,
+        "unknown": not term.known,
+    }
+    return Word(term, term.classes | cues | {name for name, holds in derived.items() if holds})
+
+
+def _mended(vocabulary: Vocabulary, cues: "_Cues", term: Term) -> Term:
+    """A slip in a closed-class word or a cue, such as "teh"."""
+    if term.known or term.text not in cues.slips:
+        return term
+    return replace(read_terms(vocabulary, cues.slips[term.text])[0], known=True)
+
+
+class _Entry(NamedTuple):
+    words: tuple[str, ...]
+    opens: bool  # it counts only at the start of a clause: "^" before it in the file
+    closes: bool  # only at the end: "$" after it
+
+
+class _Cues:
+    def __init__(self, grammar: Grammar) -> None:
+        entries: defaultdict[_Entry, set[str]] = defaultdict(set)
+        for cue, listed in grammar.cues.items():
+            for text in listed:
+                if words := tuple(" ".join(grammar.split(text)).split()):
+                    entries[_Entry(words, text.startswith("^"), text.endswith("$"))].add(cue)
+        self._by_first: defaultdict[str, list[tuple[_Entry, set[str]]]] = defaultdict(list)
+        for entry, cues in entries.items():
+            self._by_first[entry.words[0]].append((entry, cues))
+        listed_words = {word for entry in entries for word in entry.words}
+        listed_words |= {word for words in grammar.classes.values() for word in words}
+        self.slips = {
+            slip: word
+            for word in sorted(listed_words)
+            for slip in _slips(word)
+            if slip not in listed_words
+        }
+
+    def match(self, terms: Sequence[Term], at: int, opens: bool) -> tuple[int, frozenset[str]]:
+        """How many terms the longest entry here covers, and its cues."""
+        longest, found = 1, set[str]()
+        for entry, cues in self._by_first.get(terms[at].text.partition(" ")[0], ()):
+            said: tuple[str, ...] = ()
+            end = at
+            while len(said) < len(entry.words) and end < len(terms):
+                said, end = (*said, *terms[end].text.split()), end + 1
+            closes = end == len(terms) or bool(terms[end].classes & BOUNDARIES)
+            if said == entry.words and opens >= entry.opens and closes >= entry.closes:
+                if end - at > longest:
+                    longest, found = end - at, set()
+                found |= cues if end - at == longest else set()
+        return longest, frozenset(found)
+
+
+def _slips(word: str) -> Iterator[str]:
+    """The word with two letters swapped, one doubled, or an inner one left out."""
+    if len(word) < _SHORTEST_SLIP or not word.isalpha():
+        return
+    for at in range(1, len(word)):
+        yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
+        yield word[: at + 1] + word[at:]
+        if len(word) >= _SHORTEST_OMISSION and at < len(word) - 1:
+            yield word[:at] + word[at + 1 :]
