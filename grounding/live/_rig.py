@@ -21,9 +21,10 @@ from grounding.live._rig_requests import (
 )
 from grounding.live._sight import Eye, Sight, point_on
 from grounding.live._starting_setup import last_points, starting_setup
-from grounding.live._table import CannotCarry, SimulatedTable
+from grounding.live._table import SimulatedTable
 from grounding.robot import Action, Observation, Robot, TableFit, fit_table
 from grounding.robot._calibration import TOLERANCE_MM
+from grounding.simulation import CannotCarry
 from sensors import Scene, Setup
 
 _TICK_S = 0.1  # between looks at the devices' states

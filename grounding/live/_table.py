@@ -10,8 +10,7 @@ import numpy as np
 
 from grounding.listener import Step
 from grounding.live._conversation import with_values
-from grounding.live._sight import point_on
-from grounding.simulation import Block, Look, arrange, remark, render, set_down, top_at
+from grounding.simulation import Block, Look, after_each_put, arrange, remark, render, top_at
 from sensors import Scene
 
 BLOCKS = 5  # enough for requests to be ambiguous now and then
@@ -23,31 +22,20 @@ _ARC = 0.08  # how high a carried block rises, as a share of the picture's heigh
 _LOOK = Look()
 
 
-class CannotCarry(Exception):
-    """The simulated arm cannot do a step. The message says why."""
-
-
 class _Layout:
     """Blocks at rest."""
 
     def __init__(self, blocks: list[Block]) -> None:
         views = [render(blocks, seed=noise) for noise in range(_EXPOSURES)]
-        self.blocks, self.labels = blocks, views[0].labels
+        self.blocks, self.view = blocks, views[0]
         self.pictures = [view.rgb for view in views]
-
-    def index_of(self, scene: Scene, id_: str) -> int:
-        """The block that a perceived object is."""
-        x, y = point_on(scene, next(each for each in scene.objects if each.id == id_))
-        if not (label := self.labels[round(y), round(x)]):
-            raise CannotCarry("there is no block at that place")
-        return int(label) - 1
 
     def id_of(self, scene: Scene, index: int) -> str | None:
         """The perceived object that a block is. Of a covered one, the lower part shows."""
         block = self.blocks[index]
         point: Sequence[float] = block.position
         if top_at(self.blocks, block.foot, _LOOK) is not block:
-            if not len(shown := np.argwhere(self.labels == index + 1)):
+            if not len(shown := np.argwhere(self.view.labels == index + 1)):
                 return None
             point = block.position[0], shown[len(shown) * 3 // 4][0]
         found = scene.object_at(point)
@@ -94,19 +82,7 @@ class SimulatedTable:
 
     def carry_out(self, steps: Sequence[Step], scene: Scene) -> None:
         """Begin the puts among these steps, or none of them. Other steps leave the table alone."""
-        layout, stages = self._layout, [self._layout.blocks]
-        for step in steps:
-            if step.action != "put" or (goal := step.destination) is None:
-                continue
-            blocks, index = list(stages[-1]), layout.index_of(scene, step.object)
-            on = goal.object and blocks[layout.index_of(scene, goal.object)]
-            if top_at(blocks, blocks[index].foot, _LOOK) is not blocks[index]:
-                raise CannotCarry("something stands on that block")
-            moved = blocks.pop(index)
-            moved = set_down(moved, on.foot if on else goal.point, blocks, _LOOK)
-            if not all(0 <= a < b for a, b in zip(moved.position, _LOOK.resolution, strict=True)):
-                raise CannotCarry("the place is outside the picture")
-            stages.append([*blocks[:index], moved, *blocks[index:]])
+        stages = after_each_put(self._layout.view, scene, steps, _LOOK)
         after = _Layout(stages[-1])
         self._motion = _Motion(time.monotonic(), stages)
         self._layout, self.rests_from = after, self._motion.began + _CARRY_S * (len(stages) - 1)

@@ -20,7 +20,7 @@ from grounding.simulation._episodes import (
     to_examples,
 )
 from grounding.simulation._look import Look
-from grounding.simulation._moving import set_down, top_at
+from grounding.simulation._moving import CannotCarry, after_each_put, set_down, top_at
 from grounding.simulation._recording import write_recording
 from grounding.simulation._rendering import View, render
 from grounding.simulation._speakers import ENGLISH, Language, Saying, remark
@@ -34,12 +34,14 @@ __all__ = [
     "SHAPES",
     "SIZES",
     "Block",
+    "CannotCarry",
     "Episode",
     "Language",
     "Look",
     "RequestKind",
     "Saying",
     "View",
+    "after_each_put",
     "arrange",
     "is_true",
     "lessons",
