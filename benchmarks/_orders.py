@@ -113,7 +113,7 @@ class Speaker:
         self._widths = [float(np.ptp(figure(b, look).outline, axis=0).max()) for b in blocks]
 
     def put(self, kind: str) -> Order | None:
-        """None if this table has no room for the one that was drawn."""
+        """None if this table has no room for the one that was drawn, or it holds already."""
         a, b, c, d = self._rng.permutation(len(self._blocks))[:4].tolist()
         if kind == "two steps":
             first, second = self._on(a, b, b), self._on(c, d, d)
@@ -121,7 +121,7 @@ class Speaker:
                 return None
             text = f"put {self.name(a)} {first[0]}, then put {self.name(c)} {second[0]}"
             return Order(kind, text, {a: first[1], c: second[1]})
-        if not (found := PLACES[kind](self, a, b, c)):
+        if not (found := PLACES[kind](self, a, b, c)) or found[1](self._blocks):
             return None
         text = pick(self._rng, _PUTS).format(a=self.name(a), other=self.name(d), where=found[0])
         return Order(kind, text, {a: found[1]})
