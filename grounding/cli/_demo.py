@@ -10,6 +10,7 @@ from grounding.cli._evaluate import print_evaluation
 from grounding.cli._guard import protect_inputs
 from grounding.cli._options import Json, Seed
 from grounding.cli._output import print_json, print_table, progress, say
+from grounding.cli._steps import step_text
 
 SHOWN_REQUESTS = 6
 
@@ -26,10 +27,11 @@ def demo(
     Example: grounding demo --out first-look
     """
     from grounding.cli._learn import print_associations
-    from grounding.evaluation import Demo, write_report
+    from grounding.evaluation import Demo, show_instruction, write_report
 
     report, words, scene = out / "report.html", out / "lexicon.json", out / "scene.png"
-    protect_inputs([report, words, scene])
+    instruction = out / "instruction.png"
+    protect_inputs([report, words, scene, instruction])
     world = Demo(seed)
     request = world.save_scene(scene)
     with progress("Looking at simulated blocks") as advance:
@@ -53,10 +55,17 @@ def demo(
         )
         print_table(["request", "chosen", "probability", ""], rows, "\nRequests about new scenes")
         print_evaluation(result)
+    text, answer = show_instruction(instruction)
+    if not json:
+        say(f'\nWith built-in English, a simulated arm carries out "{text}":')
+        for number, step in enumerate(answer.steps, 1):
+            say(f"  {number}. {step_text(step.to_dict())}")
+        say(f"The table before and after: {instruction}")
     with progress("Writing the report") as advance:
         write_report(report, result, progress=advance)
     if json:
-        print_json({**result.to_dict(), "report": str(report), "lexicon": str(words)})
+        files = {"report": report, "lexicon": words, "instruction": instruction}
+        print_json(result.to_dict() | {name: str(path) for name, path in files.items()})
     else:
         command = ["grounding", "resolve", str(scene), request, "--lexicon", str(words)]
         say(f"\nOpen {report.resolve().as_uri()}\nThen try: {shlex.join(command)}")

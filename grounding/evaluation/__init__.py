@@ -21,6 +21,7 @@ from grounding.evaluation._study import evaluate_session, with_statements_marked
 
 if TYPE_CHECKING:
     from grounding.evaluation._demo import Demo
+    from grounding.evaluation._instruction import show_instruction
     from grounding.evaluation._paper_charts import charts
     from grounding.evaluation._report import write_report
 
@@ -48,6 +49,7 @@ __all__ = [
     "replay_session",
     "score",
     "sheet_files",
+    "show_instruction",
     "summarize",
     "with_statements_marked",
     "write_report",
@@ -59,6 +61,7 @@ __all__ = [
 _HOMES = {
     "Demo": "_demo",
     "charts": "_paper_charts",
+    "show_instruction": "_instruction",
     "write_report": "_report",
 }
 

@@ -21,7 +21,7 @@ _BLOCKS = (
 )
 
 
-def show_instruction(path: Path) -> Resolution:
+def show_instruction(path: Path) -> tuple[str, Resolution]:
     """Perceive the table, answer with built-in English, and draw it before and after the steps."""
     before = render(_BLOCKS, _LOOK)
     scene = perceive(before.rgb)
@@ -37,4 +37,4 @@ def show_instruction(path: Path) -> Resolution:
             axes.imshow(rgb)
             axes.set(xlabel=title, xticks=[], yticks=[], frame_on=False)
         draft.write_bytes(encoded(figure, "png"))
-    return answer
+    return INSTRUCTION, answer

@@ -267,12 +267,14 @@ def test_the_shipped_recording_teaches_its_words_without_targets(cli):
     assert sum(word["group"] == word["expected_group"] for word in result["content_words"]) >= 13
 
 
-def test_a_small_demo_writes_its_three_files(cli, tmp_path, monkeypatch):
+def test_a_small_demo_carries_out_an_instruction_and_writes_its_files(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("grounding.evaluation._demo.LESSONS", 4)
     monkeypatch.setattr("grounding.evaluation._demo.REQUESTS", 2)
     result = cli("demo", "--out", tmp_path)
     assert result.code == 0 and re.search(r"Accuracy [\d.]+% of 6", result.out)
+    assert "1. put 0 on 2\n  2. put 1 at" in result.out
     assert {path.name for path in tmp_path.iterdir()} == {
+        "instruction.png",
         "lexicon.json",
         "report.html",
         "scene.png",
