@@ -81,13 +81,22 @@ class Discourse:
         slot: Slot,
         selection: Selection,
         found: Interpretation | None = None,
+        within: np.ndarray | None = None,
     ) -> list[Reference]:
         """What a selection means. Several references come of a pronoun for several phrases, and a
         failed one of an exception that is unclear."""
         allowed, quantity = self.allowed(situation, selection), selection.quantity
+        if not order.acts:
+            allowed[list(self.spared)] |= not quantity.anaphor
+        allowed &= True if within is None else within
         for number, exception in enumerate(selection.excluded):
             place = Slot(slot.order, "exception", number)
-            for each in self.refer(situation, order, place, exception):
+            kin = select(situation, selection, allowed).verdict.kin
+            of_that_kind = np.isin(np.arange(situation.count), kin)
+            excepted = self.refer(situation, order, place, exception, within=of_that_kind)
+            if excepted[0].choice.status == "none":
+                excepted = self.refer(situation, order, place, exception)
+            for each in excepted:
                 if each.choice.status != "ok":
                     return [each]
                 allowed[each.choice.objects], found = False, None

@@ -76,7 +76,7 @@ def read_clauses(words: Sequence[Word], order: WordOrder) -> list[Clause]:
     opener: list[Word] = []
     for segment in cut_into_segments(words, order):
         opener = segment.opener = [*opener, *segment.opener]
-        mood = mood_of(segment)
+        mood = mood_of(segment, follows=bool(clauses))
         if mood == "aside" and not _may_qualify(clauses, segment):
             continue
         opener = []
@@ -110,6 +110,10 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         last.is_withdrawn = not (is_another_action or (last.verb and new.verb == "unable"))
         return False
     if any_has(opener, *_CORRECTIONS) or (any_has(words, "instead") and last.asks):
+        if is_fragment and last.asks and not last.moves and any_has(words, "other"):
+            last.is_withdrawn = True  # it stays, to say what this is other than
+            clauses.append(_with_same_verb(last, segment))
+            return True
         if is_fragment and last.mood not in ("chat", "later"):
             copula = find(words, "copula")
             again = words[copula + 1 :] if copula < find(words, "grounded") else words
@@ -130,12 +134,17 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         return True
     if not is_fragment or not _goes_on(last, segment):
         if is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
-            verbs = [word for word in last.words if word.has(*VERBS)]
-            clauses.append(Clause("order", last.verb, [*verbs, *words], last.order, opener))
+            clauses.append(_with_same_verb(last, segment))
             return True
         return False
     last.words = [*last.words, *opener, *words]
     return True
+
+
+def _with_same_verb(last: Clause, segment: Segment) -> Clause:
+    verbs = [word for word in last.words if word.has(*VERBS)]
+    words = [*segment.words, *verbs] if last.order.verb_last else [*verbs, *segment.words]
+    return Clause(last.mood, last.verb, words, last.order, segment.opener)
 
 
 def _goes_on(last: Clause, segment: Segment) -> bool:

@@ -11,6 +11,7 @@ from grounding.parsing._words import (
     VERBS,
     Word,
     any_has,
+    find,
 )
 
 LINKS = frozenset({"link", "place", "with", "between", "than", "goal", "relation"})
@@ -73,7 +74,8 @@ def head_span(words: Sequence[Word], order: WordOrder, moves: bool) -> slice:
     """The phrase that names the object itself, and no landmark. In a put it comes first."""
     spans = phrase_spans(words)
     if not order.verb_last and any_has(words, *VERBS):
-        verb = next(at for at, word in enumerate(words) if word.has(*VERBS))
+        verbs = [at for at, word in enumerate(words) if word.has(*VERBS)]
+        verb = max((at for at in verbs if at < find(words, "grounded")), default=verbs[0])
         spans = [span for span in spans if span.start > verb] or spans
     if not spans:
         return slice(0, 0)

@@ -12,7 +12,7 @@ from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._selections import Quantity, read_quantity, with_plurals
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
-from grounding.parsing._words import NOUNS, VERBS, Word, any_has, find, terms_of
+from grounding.parsing._words import GROUPS, NOUNS, VERBS, Word, any_has, find, terms_of
 
 # "Spare" keeps its objects out of the other orders; "mention" only gives "it" something to mean.
 Act = Literal["pick", "point", "put", "stack", "spare", "mention"]
@@ -64,6 +64,9 @@ class OrderReader:
         act = _act_of(clause)
         words = with_plurals(clause.words, self.vocabulary.grammar.completed)
         words = words if clause.moves else _without_particles(words)
+        if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
+            at = find(words, "negation")  # it is about the verb, and denies no description
+            words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
         parts = conjuncts(words, clause.moves)
         if clause.mood == "prohibition":
             parts = [part for each in parts for part in _alternatives(each)]
@@ -115,7 +118,9 @@ class OrderReader:
         excluded = [self._excluded(each) for part in parts for each in _alternatives(part)]
         words = [*words[:start], *words[end:]]
         head = words[head_span(words, grammar.order, moves)]
-        names_thing = any_has(head, *NOUNS, "article", "it", "them", "all", "any", "rest")
+        names_thing = any_has(head, *NOUNS, *GROUPS, "it", "them", "all", "rest", "other") or (
+            any_has(head, "article", "any", "number") and not any_has(head, "indefinite")
+        )
         terms = terms_of([*clause.before, *words, *clause.after])
         placements = read_placements(self.vocabulary, terms, self.setting) if moves else []
         description = (

@@ -98,7 +98,7 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: W
 def _start_of_next_clause(current: Segment, word: Word, order: WordOrder) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
-    if not (current.verb and any_has(said, *_CONTENT)):
+    if not (current.verb and any_has((w for w in said if not w.has("relative")), *_CONTENT)):
         return 0
     if order.verb_last:
         is_done = said[-1].has(*VERBS, "dont", "negation", "filler")
@@ -111,11 +111,12 @@ def _start_of_next_clause(current: Segment, word: Word, order: WordOrder) -> int
     return 0 if said[start - 1].has(*VERBS) else start
 
 
-def mood_of(segment: Segment) -> Mood:
+def mood_of(segment: Segment, follows: bool) -> Mood:
+    """`follows` is whether a clause precedes it, which it could go on with."""
     words, verb = segment.words, segment.verb
     main = words[: _relative_clause_start(words)]
     goes_on = any_has(segment.opener, "comma", "and") and any_has(words[:1], "relative", "copula")
-    goes_on &= not (segment.is_asked and any_has(words[:1], "copula"))
+    goes_on &= follows and not (segment.is_asked and any_has(words[:1], "copula"))
     if any_has(main, *QUESTIONS) and not goes_on:
         return "question"
     if any_has(words, "later"):
@@ -175,7 +176,7 @@ def _mood_of_copula(words: Sequence[Word]) -> Mood:
         return "description"  # "below the green one is a red one"
     if any_has(subject, "you"):
         return "chat"
-    if any_has(subject, "grounded"):
+    if any_has(subject, "grounded") or any_has(subject[-1:], "pointer"):
         return "statement"
     is_foreign = any_has(subject, "unknown") and not any_has(subject, *NOUNS, "it", "subject")
     return "statement" if is_foreign else "description"
