@@ -58,7 +58,8 @@ def select(
     if quantity.group:
         return _group(choice, selection)
     if quantity.count == 1:
-        return choice if quantity.kind == "any" and not verdict.is_guess else _one(choice)
+        is_free = quantity.kind == "any" and not verdict.is_guess
+        return choice if is_free else _one(choice, selection.is_terse)
     if quantity.kind == "any":
         members = _members(verdict)
         choice = replace(choice, objects=members[: quantity.count])
@@ -84,10 +85,11 @@ def _verdict(
     return Verdict(situation, found, allowed, selection.names_thing)
 
 
-def _one(choice: Choice) -> Choice:
+def _one(choice: Choice, is_terse: bool) -> Choice:
+    """A second object that a terse request ties to nothing shows that it was misread."""
     verdict = choice.verdict
     if verdict.is_sure:
-        return choice
+        return choice.failed("unsure", "ambiguous") if verdict.has_aside and is_terse else choice
     shares = verdict.shares
     rivals = [index for index in verdict.order if shares[index] >= _RIVAL * shares.max()]
     rivals = rivals if len(rivals) > 1 else verdict.order[:2]
@@ -98,6 +100,9 @@ def _one(choice: Choice) -> Choice:
 
 def _members(verdict: Verdict, least: float = MEMBER) -> list[int]:
     fits = verdict.fits
+    for claim in verdict.match.claims:
+        if claim.uses and claim.uses[0].denied:  # a poor red is still not "not red"
+            fits = fits * (claim.truth >= min(1 - MEMBER, claim.truth.max()))
     if any(claim.extreme is not None and not claim.asserted for claim in verdict.match.claims):
         fits = fits * _grading(verdict)  # "the bigger ones"
     return [index for index in verdict.order if fits[index] >= least * fits.max()]

@@ -76,6 +76,10 @@ class Verdict:
         )
 
     @property
+    def has_aside(self) -> bool:
+        return any(aside.claims for aside in self.found.asides[self.reading])
+
+    @property
     def is_sure(self) -> bool:
         return bool(self.shares.max() >= SURE) and not self.is_guess
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grounding.parsing._grammar import WordOrder
-from grounding.parsing._noun_phrases import head_span
+from grounding.parsing._moods import Mood, mood_of
+from grounding.parsing._noun_phrases import LINKS, head_span, phrase_spans
 from grounding.parsing._repairs import repaired
-from grounding.parsing._segments import Mood, Segment, cut_into_segments, mood_of
+from grounding.parsing._segments import Segment, cut_into_segments
 from grounding.parsing._words import (
     BOUNDARIES,
     DETERMINERS,
@@ -41,6 +42,8 @@ class Clause:
         """Whether it names a destination, or ought to."""
         if self.verb in ("put", "stack") or any_has(self.words, "goal"):
             return True
+        if self.mood == "description":
+            return _is_telegraphic(self.words)
         if any_has(self.words[: find(self.words, "grounded") + 1], "me"):
             return False  # "bring me the one next to the ball"
         return self.verb in ("pick", "carry") and _has_goal(self)
@@ -56,6 +59,15 @@ class Clause:
         if any_has(head, "it", "them"):
             return not any_has(head, "grounded")
         return not any_has(self.words, "grounded", "all", "rest", "other", "unknown", *NOUNS)
+
+
+def _is_telegraphic(words: Sequence[Word]) -> bool:
+    """Whether it is like "red on blue", which has no verb and no article, and asks for a move."""
+    spans = phrase_spans(words)
+    if len(spans) != 2 or any_has(words, "article", "copula", *BOUNDARIES, *NOUNS):
+        return False
+    is_on = any_has(words[spans[0].stop : spans[1].start], "support")
+    return is_on and all(any_has(words[span], "quality") for span in spans)
 
 
 def _has_goal(clause: Clause) -> bool:
@@ -84,7 +96,18 @@ def read_clauses(words: Sequence[Word], order: WordOrder) -> list[Clause]:
             clauses.append(Clause(mood, segment.verb, segment.words, order, segment.opener))
     if any_has(opener, "retract"):
         _withdraw(clauses)
-    return _with_context(clauses)
+    return _in_order_of_time(clauses)
+
+
+def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
+    """Of "before you do this, do that" and of "do this after you do that"."""
+    ordered = list(clauses)
+    for at in range(len(clauses) - 1):
+        leads = any_has(clauses[at].opener, "before") and not (at and clauses[at - 1].asks)
+        trails = any_has(clauses[at + 1].opener[-1:], "after") and len(clauses[at + 1].opener) == 1
+        if leads or trails:
+            ordered[at], ordered[at + 1] = ordered[at + 1], ordered[at]
+    return ordered
 
 
 def _may_qualify(clauses: Sequence[Clause], segment: Segment) -> bool:
@@ -107,7 +130,11 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         is_another_action = (
             last.verb and new.verb and new.verb != "leave" and new.moves != last.moves
         )
-        last.is_withdrawn = not (is_another_action or (last.verb and new.verb == "unable"))
+        is_afterwards = last.moves and new.verb == "leave" and any_has(opener, "and", "then")
+        is_another_action = (
+            is_another_action or is_afterwards or (last.verb and new.verb == "unable")
+        )
+        last.is_withdrawn = not is_another_action
         return False
     if any_has(opener, *_CORRECTIONS) or (any_has(words, "instead") and last.asks):
         if is_fragment and last.asks and not last.moves and any_has(words, "other"):
@@ -131,6 +158,11 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         and not any_has(last.words, "grounded", "it", "them", *NOUNS, "all", "unknown")
     ):
         last.words, last.verb = [*last.words, *words], new.verb  # "go and get"
+        return True
+    is_fronted = last.mood == "description" and any_has(last.words[:1], *LINKS)
+    if mood == "order" and is_fronted and len(phrase_spans(last.words)) == 1 and new.moves:
+        last.words = [*words, *last.words]  # "on the red one, put the blue one"
+        last.mood, last.verb = mood, new.verb
         return True
     if not is_fragment or not _goes_on(last, segment):
         if is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
@@ -158,57 +190,3 @@ def _goes_on(last: Clause, segment: Segment) -> bool:
         return False
     is_new_phrase = not any_has(opener, "and") and any_has(words[:1], *DETERMINERS, "subject", "it")
     return not is_new_phrase
-
-
-def _with_context(clauses: Sequence[Clause]) -> list[Clause]:
-    """Give each request what its neighbours say of the same objects, as in "there are three blue
-    blocks; take the middle one"."""
-    kept: list[Clause] = []
-    for clause in clauses:
-        if clause.asks and kept and not clause.is_anaphoric:
-            while kept and _sets_the_scene(kept[-1], clause):
-                earlier = kept.pop()
-                said = [*earlier.before, *earlier.words, *earlier.after, *clause.opener]
-                clause.before, clause.opener = [*said, *clause.before], earlier.opener
-        elif kept and _adds_to(kept[-1], clause):
-            kept[-1].after += [*clause.opener, *clause.words]
-            continue
-        kept.append(clause)
-    return kept
-
-
-def _adds_to(request: Clause, clause: Clause) -> bool:
-    if clause.mood != "statement" or not request.asks or request.moves:
-        return False
-    return any_has(clause.words, "pronoun") or not _differ(request, clause)
-
-
-def _sets_the_scene(earlier: Clause, clause: Clause) -> bool:
-    if earlier.is_withdrawn or earlier.moves or clause.moves:
-        return False
-    if earlier.mood not in (*ASKING, "statement") or any_has(clause.words, "other", "rest"):
-        return False
-    is_order = earlier.mood == "order" and earlier.verb != "seek"
-    if is_order and any_has(clause.opener, "and", "then"):
-        return False
-    if any_has(clause.words, "pronoun", "pointer"):
-        return not is_order or any_has(clause.opener, *BOUNDARIES)
-    return not _differ(earlier, clause) and not (is_order and _repeats(earlier, clause))
-
-
-def _differ(first: Clause, second: Clause) -> bool:
-    """Whether they begin with different words about one quality, and so with different objects."""
-    said = [
-        {
-            word.term.attribute.group: word.term.key
-            for word in clause.head
-            if word.term.attribute and word.has("quality")
-        }
-        for clause in (first, second)
-    ]
-    return any(said[1].get(group, key) != key for group, key in said[0].items())
-
-
-def _repeats(first: Clause, second: Clause) -> bool:
-    """Two orders that each name a place or a kind in full are two, or the same one twice."""
-    return all(any_has(each.words, "region") for each in (first, second))

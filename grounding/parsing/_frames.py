@@ -24,6 +24,13 @@ REASON_SLOTS: dict[str, set[str]] = {
     "lone_stack": set(),
     "no_place": set(),
     "unsure_place": set(),
+    "no_landmark": {"words"},
+    "no_positions": set(),
+    "uncalibrated": {"place"},
+    "too_big": {"place"},
+    "nowhere": {"place"},
+    "outside": {"place"},
+    "occupied": {"place"},
     # Questions.
     "confirm": {"objects"},
     "confirm_unknown": {"words", "objects"},

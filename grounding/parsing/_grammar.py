@@ -22,11 +22,11 @@ WordClass = Literal[
 # Cues give an utterance its mood and its clauses. Unlike a class, a cue keeps no word from being
 # learned. docs/instructions.md explains each.
 Cue = Literal[
-    "pick", "want", "seek", "carry", "put", "stack", "point", "unable", "goal", "toward",
-    "particle", "leave", "negation", "dont", "later", "speaker", "remark", "if", "then",
-    "whether", "how_many", "which", "where", "what_color", "ask", "repair", "retract", "instead",
-    "yes", "no", "all", "any", "indefinite", "except", "it", "them", "rest", "thing", "things",
-    "plural", "row", "column", "pile", "cluster", "filler",
+    "pick", "want", "seek", "carry", "put", "lay", "stack", "point", "unable", "goal", "toward",
+    "particle", "leave", "negation", "dont", "later", "speaker", "remark", "if", "because", "then",
+    "before", "after", "whether", "how_many", "which", "where", "what_color", "ask", "repair",
+    "retract", "pause", "instead", "yes", "no", "all", "any", "indefinite", "except", "it", "them",
+    "rest", "thing", "things", "plural", "row", "column", "pile", "cluster", "filler",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters

@@ -124,3 +124,13 @@ def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:
     is_one_thing = any_has(second, "thing", "placeholder", "noun") and not any_has(first, *NOUNS)
     is_shared = is_one_thing and not any_has(second, "things", "plural")  # "the red and white one"
     return any_has(second, "quality") and bool(groups[0] & groups[1]) and not is_shared
+
+
+def landmark_pronoun(words: Sequence[Word]) -> int | None:
+    """The "it" of "the one left of it", but not of "the one with a ball above it"."""
+    for at, word in enumerate(words):
+        if word.has("with", "copula") and not any_has(words[:at][-1:], "relative"):
+            return None
+        if at and word.has("it", "them") and words[at - 1].has("relation"):
+            return None if any_has(words[at + 1 :], "grounded") else at
+    return None

@@ -7,15 +7,24 @@ from typing import Literal
 from grounding.parsing._clauses import Clause
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import doubtful_words, unmeasured_words
-from grounding.parsing._noun_phrases import LINKS, conjuncts, head_span, names_place, phrase_spans
+from grounding.parsing._noun_phrases import (
+    LINKS,
+    conjuncts,
+    head_span,
+    landmark_pronoun,
+    names_place,
+    phrase_spans,
+)
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._selections import Quantity, read_quantity, with_plurals
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
-from grounding.parsing._words import GROUPS, NOUNS, VERBS, Word, any_has, find, terms_of
+from grounding.parsing._words import BOUNDARIES, GROUPS, NOUNS, VERBS, Word, any_has, find, terms_of
 
 # "Spare" keeps its objects out of the other orders; "mention" only gives "it" something to mean.
 Act = Literal["pick", "point", "put", "stack", "spare", "mention"]
+
+_IT = Word(Term("", ("",), frozenset({"pronoun"})), frozenset({"pronoun", "it"}))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +37,8 @@ class Selection:
     head: Sequence[Term] = ()
     names_thing: bool = True  # whether it could mean any object, if it has no word with a meaning
     is_next: bool = False  # whether it follows "then", when what was picked up is gone
+
+    is_terse: bool = False  # whether it is one short clause, with no room for remarks
 
     def narrowed_to(self, description: Description) -> "Selection":
         """Without the words for the place. If none is left, a put is about the last objects."""
@@ -63,11 +74,12 @@ class OrderReader:
         """One, or two for "put A on B and C on D"."""
         act = _act_of(clause)
         words = with_plurals(clause.words, self.vocabulary.grammar.completed)
-        words = words if clause.moves else _without_particles(words)
+        words = _as_a_put(words) if clause.moves else _without_particles(words)
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
             words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
         parts = conjuncts(words, clause.moves)
+        parts = _with_shared_words(parts)
         if clause.mood == "prohibition":
             parts = [part for each in parts for part in _alternatives(each)]
         orders, waiting = [], []
@@ -104,7 +116,7 @@ class OrderReader:
         said = [word for part in parts for word in part]
         unmeasured = tuple(unmeasured_words(self.vocabulary, said).items())
         doubtful = doubtful_words(self.vocabulary, said, clause.moves)
-        pronoun = _landmark_pronoun(said) if len(parts) == 1 and not clause.moves else None
+        pronoun = landmark_pronoun(said) if len(parts) == 1 and not clause.moves else None
         return Order(act, [*selections, last], placements, doubtful, unmeasured, said, pronoun)
 
     def _selection(
@@ -129,7 +141,12 @@ class OrderReader:
             else read_description(self.vocabulary, terms, self.setting)
         )
         is_next = any_has(clause.opener, "then") and not moves
-        selection = Selection(description, quantity, excluded, terms_of(head), names_thing, is_next)
+        is_terse = not (
+            clause.before or clause.after or any_has(words, "copula", "relative", "pronoun", "not")
+        )
+        selection = Selection(
+            description, quantity, excluded, terms_of(head), names_thing, is_next, is_terse
+        )
         return selection, placements
 
     def _excluded(self, words: Sequence[Word]) -> Selection:
@@ -161,6 +178,43 @@ def _without_particles(words: Sequence[Word]) -> list[Word]:
     ]
 
 
+def _as_a_put(words: list[Word]) -> list[Word]:
+    """Without a place that is denied, and with an "it" if nothing is named before the place."""
+    for at, word in enumerate(words):
+        if word.has("not") and at and any_has(words[at + 1 : at + 2], *LINKS):
+            end = at + find(words[at:], "but", *BOUNDARIES)
+            if not words[at - 1].has("copula", "relative"):
+                return _as_a_put([*words[:at], *words[end + 1 :]])
+    said = [
+        word
+        for word in words
+        if not word.has(*BOUNDARIES) and (word.has("particle") or not word.has("filler"))
+    ]
+    if (
+        any_has(words, "lay")
+        and any_has(said[-1:], "particle")
+        and not any_has(words, *LINKS, "number")
+    ):
+        words = [word for word in words if word is not said[-1]]  # "put it down" says not where
+    spans, link = phrase_spans(words), find(words, *LINKS)
+    if len(spans) == 1 and link < spans[0].start and not any_has(words[:link], "unknown"):
+        return [*words[:link], _IT, *words[link:]]
+    return words
+
+
+def _with_shared_words(parts: Sequence[Sequence[Word]]) -> list[Sequence[Word]]:
+    """In "both the big and the small red one", "both" counts the parts, and each is red."""
+    shared = list(parts)
+    for at in reversed(range(len(parts) - 1)):
+        part = [word for word in parts[at] if not (word.has("all") and word.has("number"))]
+        part = list(parts[at]) if any_has(part, "things", "plural") else part
+        if any_has(part, "grounded") and not any_has(part, "color", *NOUNS):
+            following = shared[at + 1][phrase_spans(shared[at + 1])[0]]
+            part += [word for word in following if word.has("color", "noun")]
+        shared[at] = part
+    return shared
+
+
 def _alternatives(words: Sequence[Word]) -> list[Sequence[Word]]:
     """What is forbidden or excepted with "or" is each forbidden."""
     at = find(words, "or")
@@ -173,18 +227,8 @@ def _exception(words: Sequence[Word], quantity: Quantity, moves: bool) -> tuple[
     for at, word in enumerate(words):
         rest = words[at + 1 :]
         is_but = is_set and (word.has("but") or (word.has("not") and any_has(rest[:1], "article")))
-        if (word.has("except") or is_but) and (spans := phrase_spans(rest)):
+        if (word.has("except") or is_but) and at and (spans := phrase_spans(rest)):
             if any_has(rest[: spans[0].start], *LINKS, "copula"):
                 continue
             return at, at + 1 + spans[0].stop if moves else len(words)
     return len(words), len(words)
-
-
-def _landmark_pronoun(words: Sequence[Word]) -> int | None:
-    """The "it" of "the one left of it", but not of "the one with a ball above it"."""
-    for at, word in enumerate(words):
-        if word.has("with", "copula") and not any_has(words[:at][-1:], "relative"):
-            return None
-        if at and word.has("it", "them") and words[at - 1].has("relation"):
-            return None if any_has(words[at + 1 :], "grounded") else at
-    return None

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from grounding.parsing._clauses import ASKING, Clause, read_clauses
+from grounding.parsing._context import with_context
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import unknown_words, unmeasured_words
 from grounding.parsing._inquiries import Inquiry, read_inquiry
@@ -38,6 +39,8 @@ class Request:
             return "halt"
         if "unable" in moods:
             return "unable"
+        if any(clause.mood == "later" and not clause.verb for clause in self.clauses):
+            return "later"  # "when I say go, take it"
         if any(clause.asks for clause in self.clauses):
             return "order"
         mood: Mood
@@ -137,5 +140,5 @@ def read_place(vocabulary: Vocabulary, text: str, setting: Setting) -> Place | N
 def read_request(vocabulary: Vocabulary, text: str, setting: Setting) -> Request:
     terms = read_terms(vocabulary, text, setting.measured)
     words = tag_words(vocabulary, terms, text)
-    clauses = read_clauses(words, vocabulary.grammar.completed.order)
+    clauses = with_context(read_clauses(words, vocabulary.grammar.completed.order))
     return Request(terms, words, clauses, OrderReader(vocabulary, setting))

@@ -1,29 +1,21 @@
-"""Cutting an utterance at punctuation, conjunctions, corrections and verbs, and its moods."""
+"""Cutting an utterance at punctuation, conjunctions, corrections and verbs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from grounding.parsing._grammar import WordOrder
 from grounding.parsing._words import (
     BOUNDARIES,
-    DESCRIBING,
     DETERMINERS,
     GROUPS,
     NOUNS,
-    QUESTIONS,
     VERBS,
     Word,
     any_has,
     find,
 )
 
-Mood = Literal[
-    "order", "description", "statement", "question", "prohibition", "later", "unable", "chat",
-    "aside",
-]  # fmt: skip
-
-_SEPARATORS = BOUNDARIES | {"and", "but", "then", "repair", "retract"}
+_SEPARATORS = BOUNDARIES | {"and", "but", "then", "before", "after", "because", "repair", "retract"}
 _CONTENT = NOUNS | GROUPS | {"grounded", "it", "them", "rest", "all"}
 _BEFORE_VERB = {"filler", "you", "speaker", "negation", "dont", "link", "later", "if"}
 _BY_STRENGTH = ("unable", "stack", "put", "leave", "carry", "point", "pick", "seek", "want")
@@ -46,22 +38,40 @@ def cut_into_segments(words: Sequence[Word], order: WordOrder) -> list[Segment]:
     segments = [Segment()]
     for at, word in enumerate(words):
         current = segments[-1]
-        if _separates(words, at):
+        if word.has("but") and _is_exception(current.words, words[at + 1 :]):
+            word = Word(word.term, frozenset({"except"}))
+        elif _separates(words, at) or _is_hesitant_repair(words, at):
             if current.words:
                 current.is_asked = word.has("question_mark")
                 segments.append(Segment())
-            is_retraction = word.has("no")
-            segments[-1].opener.append(
-                Word(word.term, frozenset({"retract"})) if is_retraction else word
-            )
+            tags = {"retract"} if word.has("no") else {"repair"} if word.has("pause") else word.tags
+            segments[-1].opener.append(Word(word.term, frozenset(tags)))
             continue
         if word.has(*VERBS) and not _is_verb(current.words, word, words[at + 1 : at + 2], order):
-            word = word.without(*VERBS)
+            word = Word(word.term, word.tags - VERBS | ({"wanted"} if word.has("want") else set()))
         if start := _start_of_next_clause(current, word, order):
             segments.append(Segment([], current.words[start:]))
             del current.words[start:]
         segments[-1].words.append(word)
     return segments
+
+
+def _is_exception(before: Sequence[Word], after: Sequence[Word]) -> bool:
+    """The "but" of "everything but the red one"."""
+    return any_has(before[-1:], "all", "any") and any_has(
+        after[:1], "article", "quality", "pointer"
+    )
+
+
+def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:
+    """The "er" of "the red one, er, the blue one", but not of "the, er, blue one"."""
+    if not words[at].has("pause"):
+        return False
+    before = [word for word in words[:at] if not word.has(*BOUNDARIES, "pause")][-2:]
+    after = [word for word in words[at:] if not word.has(*BOUNDARIES, "pause")][:1]
+    if any_has(after, "article"):
+        return any_has(before, "grounded") and any_has(before[-1:], "quality", *NOUNS)
+    return any_has(after, "color") and any_has(before[-1:], "color")
 
 
 def _separates(words: Sequence[Word], at: int) -> bool:
@@ -98,7 +108,8 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: W
 def _start_of_next_clause(current: Segment, word: Word, order: WordOrder) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
-    if not (current.verb and any_has((w for w in said if not w.has("relative")), *_CONTENT)):
+    is_whole = current.verb or any_has(said[:1], "except")  # "instead of that take this"
+    if not (is_whole and any_has((w for w in said if not w.has("relative")), *_CONTENT)):
         return 0
     if order.verb_last:
         is_done = said[-1].has(*VERBS, "dont", "negation", "filler")
@@ -109,74 +120,3 @@ def _start_of_next_clause(current: Segment, word: Word, order: WordOrder) -> int
     while said[start - 1].has(*_BEFORE_VERB) and not said[start - 1].has(*_CONTENT, *VERBS):
         start -= 1
     return 0 if said[start - 1].has(*VERBS) else start
-
-
-def mood_of(segment: Segment, follows: bool) -> Mood:
-    """`follows` is whether a clause precedes it, which it could go on with."""
-    words, verb = segment.words, segment.verb
-    main = words[: _relative_clause_start(words)]
-    goes_on = any_has(segment.opener, "comma", "and") and any_has(words[:1], "relative", "copula")
-    goes_on &= follows and not (segment.is_asked and any_has(words[:1], "copula"))
-    if any_has(main, *QUESTIONS) and not goes_on:
-        return "question"
-    if any_has(words, "later"):
-        return "later"
-    if verb == "leave" or any_has(main, "dont") or (verb and _is_negated(words)):
-        return "prohibition"
-    before_verb = words[: find(words, *VERBS)]
-    if verb:
-        is_report = any_has(before_verb[-1:], "speaker") and not any_has(words, "want")
-        if is_report or any_has(before_verb, "remark"):
-            return "chat"
-        return "unable" if verb == "unable" else "order"
-    if any_has(main, "speaker") or _is_about_a_possession(main):
-        return "chat"
-    if any_has(main, "remark", "if"):
-        return "question" if segment.is_asked else "statement"
-    if any_has(main, "copula") and not goes_on:
-        return "question" if segment.is_asked else _mood_of_copula(main)
-    if any_has(words, "goal"):
-        return "order"
-    is_said = any_has(words, *DESCRIBING, "not", "ordinal", "between", "except", "other")
-    return "description" if is_said else "aside"
-
-
-def _relative_clause_start(words: Sequence[Word]) -> int:
-    described = find(words, *NOUNS, "quality")
-    for at in range(described + 1, len(words)):
-        is_bare = words[at].has("speaker", "you") and words[at - 1].has(*NOUNS)  # "the one I like"
-        if is_bare or words[at].has("relative", "any"):
-            return at
-    return len(words)
-
-
-def _is_negated(words: Sequence[Word]) -> bool:
-    """Whether a negation is about the verb, and not inside a description."""
-    for at, word in enumerate(words):
-        if word.has("negation"):
-            is_inside = any_has(words[:at], *DESCRIBING, "relative")
-            rest = words[at + 1 :]
-            if not (is_inside and any_has(rest[: find(rest, *VERBS)], "grounded", *NOUNS)):
-                return True
-    return False
-
-
-def _is_about_a_possession(words: Sequence[Word]) -> bool:
-    """As "my shirt is blue" and "your eyes look red" are."""
-    said = [word for word in words if not word.has("filler")]
-    return any_has(said[:1], "my", "your") and any_has(said[1:2], "unknown")
-
-
-def _mood_of_copula(words: Sequence[Word]) -> Mood:
-    """ "It is the red one" describes what is wanted. "The red one is big" only tells of it."""
-    subject = [w for w in words[: find(words, "copula")] if not w.has("filler", "yes")]
-    if not any_has(words, "grounded"):
-        return "chat"
-    if any_has(subject[:1], "place", "relation", "region", "between", "link", "most"):
-        return "description"  # "below the green one is a red one"
-    if any_has(subject, "you"):
-        return "chat"
-    if any_has(subject, "grounded") or any_has(subject[-1:], "pointer"):
-        return "statement"
-    is_foreign = any_has(subject, "unknown") and not any_has(subject, *NOUNS, "it", "subject")
-    return "statement" if is_foreign else "description"

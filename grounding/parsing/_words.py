@@ -27,7 +27,7 @@ _SHORTEST_SLIP, _SHORTEST_OMISSION = 3, 5  # letters; shorter words are all one 
 
 class Word(NamedTuple):
     """Besides classes and cues, `tags` may hold grounded, quality, color, noun, region, relation,
-    unknown, plural and question_mark."""
+    unknown, support ("on"), wanted, plural and question_mark."""
 
     term: Term
     tags: frozenset[str]
@@ -97,6 +97,7 @@ def _word(
         "region": term.is_region,
         "relation": term.relation is not None,
         "unknown": not term.known,
+        "support": term.text in vocabulary.grammar.completed.places.words.get("on", ()),
     }
     return Word(term, term.classes | cues | {name for name, holds in derived.items() if holds})
 

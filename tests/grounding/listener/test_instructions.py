@@ -1,8 +1,8 @@
 """Whole instructions in English. Each expected value can be read off the table below.
 
-    a  small red        b  big red          c  blue
-                                            f  yellow
-    d  small green      e  big green
+a  small red        b  big red          c  blue
+                                        f  yellow
+d  small green      e  big green
 """
 
 import pytest
@@ -21,7 +21,7 @@ def ask(text, scene=TABLE, **options):
 
 
 def done(answer):
-    """Steps as text: "c" picks c, "c!" points at it, "c>f" puts it on f, and "c>" in a free place."""
+    """As text: "c" picks c, "c!" points at it, "c>f" puts it on f, and "c>" in a free place."""
     marks = {"pick": "", "point": "!", "put": ">"}
     return " ".join(
         step.object + marks[step.action] + ((step.destination and step.destination.object) or "")
@@ -59,7 +59,14 @@ c       | take the blue one instead of the yellow one
 c       | take the blue one but don't drop it
 c       | Find the yellow block. Take the one closest to it.
 c       | bring me the one closest to the yellow one
-c       | take the one on the right hand side, not the yellow one
+c       | the blue one is the one I want
+c       | give me the blue one because I like it
+c       | rather than the yellow one give me the blue one
+c f     | before you take the yellow one, take the blue one
+c>f     | blue on top of yellow please
+c>f     | on the yellow one, put the blue one
+c>f     | put the blue one on the yellow one and leave it there
+c>f     | put the blue one not on the big red one but on the yellow one
 b       | there are two red blocks, take the big one
 c!      | point at the blue one
 c! f!   | show me the blue one and the yellow one
@@ -98,6 +105,10 @@ a b         | take 2 red blocks
 b e         | the two biggest
 a d         | the two on the left
 b e         | the big ones
+a b         | the big and small red blocks
+c f         | both the blue one and the yellow one
+c f         | the blue one as well as the yellow one
+c f         | everything that is not red or green
 c f         | blue and yellow
 c f         | the blue and the yellow ones
 c f         | the blue and yellow blocks
@@ -118,6 +129,7 @@ e   | the big red one, no wait, the big green one
 f   | the blue one sorry i mean the yellow one
 f   | pick up the blue no the yellow block
 f   | Take the blue. Actually no, take the yellow instead.
+f   | get the blue one, er, the yellow one
 f   | Blue block. Scratch that, yellow block.
 f   | get the blue one wait no not blue the yellow one
 f   | not the blue one, I meant the yellow one
@@ -171,6 +183,10 @@ why did you take the blue one?
 thanks for the blue one
 is there a blue one?
 throw the blue one
+anything but the blue one is off limits
+I'm going to take the blue one
+my brother wants to take the blue one
+when I say go, take the blue one
 swap the blue one and the yellow one
 """
 
@@ -259,6 +275,10 @@ def test_a_word_that_may_name_something_else_blocks_ok(word, text):
     assert answer.status != "ok" and word in answer.reason
 
 
+def test_a_second_object_that_is_tied_to_nothing_is_not_passed_over():
+    assert ask("the blue one & the yellow one").status != "ok"
+
+
 @pytest.mark.parametrize("text", ["the lemon one", "the yellow", "Wilma, fetch the yellow thingy"])
 def test_a_harmless_word_does_not(text):
     assert done(ask(text)) == "f"
@@ -266,8 +286,9 @@ def test_a_harmless_word_does_not(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["move the blue one", "put the blue one on the purple one", "put the blue one on the red one",
-     "take the blue one and put it on the shelf", "take the blue one, then put the yellow one on the purple one"],
+    ["move the blue one", "put the blue one down", "put the blue one on the purple one",
+     "put the blue one on the red one", "take the blue one and put it on the shelf",
+     "take the blue one, then put the yellow one on the purple one"],
 )  # fmt: skip
 def test_a_put_without_a_sure_destination_does_nothing_at_all(text):
     answer = ask(text)

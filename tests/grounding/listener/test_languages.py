@@ -40,7 +40,7 @@ def german():
     c           | ich hätte gerne den blauen
     c           | das Objekt ist blau und liegt rechts oben
     c           | das ist ein blauer Stein
-    c           | nimm den Stein rechts, der nicht gelb ist
+    b           | nimm den roten Stein, der nicht klein ist
     c           | lass den gelben liegen und gib mir den blauen
     c           | nimm nicht den gelben, sondern den blauen
     c           | den gelben, äh nein, den blauen
