@@ -13,12 +13,11 @@ from threadpoolctl import threadpool_limits
 import sensors
 from benchmarks._corpora import DATA
 from grounding import Lexicon, Recording
-from grounding.association._attributes import study_attribute
-from grounding.association._significance import permutation_test
+from grounding.association import Corpus, Findings, attribute_evidence
 from grounding.lexicon import Learner
 from grounding.parsing import Vocabulary
 from grounding.simulation import Language, lessons, to_examples
-from grounding.training._training import Training
+from grounding.training._backgrounds import fitter_for
 
 TIMED_PERMUTATIONS = 40  # of scikit-learn's loop, whose cost for each is constant
 
@@ -51,11 +50,13 @@ def resolving():
 
 
 def testing(examples):
-    teaching = Training(examples, Vocabulary(), [sensors.GROUPS["hsi"]], 0, 1)
-    corpus, rng = teaching.corpus, np.random.default_rng(0)
+    corpus, rng = Corpus(examples, Vocabulary()), np.random.default_rng(0)
+    space = fitter_for(sensors.GROUPS["hsi"], corpus.views, Vocabulary(), rng).space
     start = time.perf_counter()
-    rows = study_attribute(corpus, teaching.fitters["hsi"].space, rng).rows
-    result = permutation_test(rows, corpus.counts > 1, family=6 * len(corpus.entries), rng=rng)
+    evidence = {"hsi": attribute_evidence(corpus, space, rng)}
+    result = (
+        Findings(corpus, {}, {}).extended(evidence, groups=6, rng_for=lambda _: rng).tests["hsi"]
+    )
     ours = time.perf_counter() - start
 
     values = np.array([sensors.GROUPS["hsi"].measure(e.scene).mean(axis=0) for e in examples])

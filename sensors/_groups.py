@@ -112,7 +112,11 @@ def _vector(name: str, width: int, values: Any) -> np.ndarray:
 def _each_object(
     name: str, function: Callable[..., Any], width: int, objects: Sequence[SceneObject]
 ) -> np.ndarray:
-    values = np.array([_vector(name, width, function(each)) for each in objects])
+    found = [function(each) for each in objects]
+    if all(each is None for each in found):
+        return np.full((len(objects), width), np.nan)
+    is_table = all(isinstance(each, tuple) and len(each) == width for each in found)
+    values = np.array(found if is_table else [_vector(name, width, each) for each in found], float)
     return np.where(np.isfinite(values), values, np.nan).reshape(len(objects), width)
 
 

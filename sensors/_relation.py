@@ -30,12 +30,11 @@ def relations(objects: Sequence[SceneObject]) -> np.ndarray:
     centres = np.array([_centre(objects[i], polygon) for i, polygon in known.items()])
     offsets = centres[:, None] - centres[None]
     central = _orientation(offsets)
-    proximal, distance = _between_hulls(polygons)
-
-    points = np.array([len(polygon) == 1 for polygon in polygons])
-    both_points = np.outer(points, points)
-    proximal[both_points] = central[both_points]
-    distance[both_points] = np.linalg.norm(offsets[both_points], axis=-1)
+    proximal, distance = central.copy(), np.hypot(offsets[..., 0], offsets[..., 1])
+    has_extent = np.array([len(polygon) > 1 for polygon in polygons])
+    if has_extent.any():
+        either = np.logical_or.outer(has_extent, has_extent)
+        proximal[either], distance[either] = (each[either] for each in _between_hulls(polygons))
 
     # From further off than its own radius, an object's bays hardly change the nearest point.
     bay_reach = np.array([_bay_reach(polygon) for polygon in polygons])

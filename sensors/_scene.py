@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -177,6 +177,9 @@ def _projected(homography: np.ndarray, point: Sequence[float]) -> tuple[float, f
 
 
 def _is_finite(values: ArrayLike) -> bool:
+    # Plain numbers are checked without numpy, which is ten times slower on so few.
+    if isinstance(values, tuple) and values and isinstance(values[0], (float, int)):
+        return all(map(math.isfinite, cast("tuple[float, ...]", values)))
     return bool(np.isfinite(np.asarray(values, float)).all())
 
 

@@ -1,47 +1,36 @@
-"""Overlapping cells over a group's values, and the first field of a word over them."""
+"""Cells over a group's values, which turn its kernel densities into counts."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol
 
 import numpy as np
+from scipy.cluster.vq import kmeans, kmeans2
 
-from grounding.association._significance import Observations
-from grounding.meaning import squared_distances
+from grounding.association._equations import kernel_shares, scott_bandwidth
+from grounding.meaning import Kind, squared_distances
 
-_MOST_CELLS = 24
+_MOST_CELLS = 24  # more would cost the test its power
 _SAMPLE = 2000  # points that place the cells
-_LLOYD_STEPS = 8
-_EM_STEPS = 10
-_IMAGINED_USES = 2.0  # of a word at random, which keep a rare word's field humble
+_SETTLED = 0.005  # coordinate steps of improvement at which k-means stops
+_NARROWEST = 0.05  # coordinate steps; the bandwidth of a group that hardly varies
+_MOST_CLUSTERS = 96  # of an embedding, and so the most kinds of thing that one corpus can name
+_LEAST_MEMBERS = 4  # objects in an average cluster
+_CLUSTERED = 1500  # points; Ward's method takes their number squared
 
 
-@dataclass(frozen=True)
-class Cells:
-    centres: np.ndarray
-    bandwidth: float
-
-    @classmethod
-    def over(cls, points: np.ndarray, rng: np.random.Generator) -> Self:
-        """Cells placed by k-means, with Gaussian edges as wide as Scott's rule gives."""
-        size, width = points.shape
-        bandwidth = np.sqrt(points.var(axis=0).mean()) * min(size, _SAMPLE) ** (-1 / (width + 4))
-        points = sample(points, _SAMPLE, rng)
-        count = min(size, _MOST_CELLS, 4 + 4 * width, 4 + size // 10)
-        centres = points[[rng.integers(len(points))]]
-        while len(centres) < count:
-            gaps = squared_distances(points, centres).min(axis=1).clip(1e-12).astype(float)
-            centres = np.vstack([centres, points[rng.choice(len(points), p=gaps / gaps.sum())]])
-        for _ in range(_LLOYD_STEPS):
-            owners = squared_distances(points, centres).argmin(axis=1)
-            centres = np.array([points[owners == each].mean(axis=0) for each in np.unique(owners)])
-        return cls(centres, max(float(bandwidth), 0.05))
+class Cells(Protocol):
+    @property
+    def classes(self) -> np.ndarray | None:
+        """Cells × classes: the sets of cells that a word may name. None if values have an order."""
 
     def shares(self, points: np.ndarray) -> np.ndarray:
         """N × cells, each row summing to 1."""
-        distances = squared_distances(points, self.centres)
-        excess = (distances - distances.min(axis=1, keepdims=True)) / (2 * self.bandwidth**2)
-        shares = np.exp(-np.minimum(excess, 30))
-        return (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def cells_over(points: np.ndarray, kind: Kind, rng: np.random.Generator) -> Cells:
+    if kind == "nominal":
+        return _Classes(np.flatnonzero(points.any(axis=0)), float(points.max()) or 1.0)
+    return _clusters(points, rng) if kind == "embedding" else _kernels(points, rng)
 
 
 def sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
@@ -49,36 +38,63 @@ def sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class CellField:
-    """p(cell | word) / p(cell), and how many bits a use it predicts of unseen rows."""
+class _Kernels:
+    centres: np.ndarray
+    bandwidth: float
+    classes: np.ndarray | None = None
 
-    ratios: np.ndarray
-    gain: float
-    gain_by_use: float  # leaving out one use at a time, and not its whole row
-    uses: float
+    def shares(self, points: np.ndarray) -> np.ndarray:
+        # Built as cells × N, since numpy reduces a short axis fastest when it is the outer one.
+        distances = squared_distances(self.centres, points).T
+        return np.ascontiguousarray(kernel_shares(distances, self.bandwidth), np.float32)
 
 
-def cell_field(rows: Observations, word: int) -> CellField:
-    """Starts as the paper's kernel field. Then each use goes to the cells that explain it (EM),
-    since a word is true of some object in view and not of each."""
-    said = rows.said[[word]]
-    counts = said.data.astype(float)
-    # Many utterances about one object are hardly more evidence than a few.
-    weights = np.minimum(counts, np.sqrt(counts))
-    expected = rows.expected[said.indices]
-    background = (weights @ expected + rows.background) / (weights.sum() + 1)
-    seen = rows.observed[said.indices] / background
-    shares = background
-    for _ in range(_EM_STEPS):
-        responsibilities = seen * shares
-        responsibilities /= responsibilities.sum(axis=1, keepdims=True)
-        total = weights @ responsibilities + _IMAGINED_USES * background
-        shares = total / total.sum()
+@dataclass(frozen=True)
+class _Classes:
+    """A cell for each class that occurs, and a last one for objects of none."""
 
-    def gain(left_out: np.ndarray) -> float:
-        rest = total - left_out[:, None] * responsibilities
-        predicted = (seen * rest).sum(axis=1) / (expected / background * rest).sum(axis=1)
-        return float(weights @ np.log2(predicted) / weights.sum())
+    columns: np.ndarray
+    certain: float  # the coordinate of an object that surely is of the class
 
-    by_use = gain(weights / np.maximum(counts, 1))
-    return CellField(shares / background, gain(weights), by_use, float(counts.sum()))
+    @property
+    def classes(self) -> np.ndarray:
+        return np.eye(len(self.columns) + 1)
+
+    def shares(self, points: np.ndarray) -> np.ndarray:
+        shares = points[:, self.columns] / self.certain
+        shares = np.column_stack([shares, np.maximum(1 - shares.sum(axis=1), 1e-9)])
+        return (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def _kernels(points: np.ndarray, rng: np.random.Generator) -> _Kernels:
+    """Cells placed by k-means, with Gaussian edges as wide as Scott's rule gives."""
+    points = sample(points, _SAMPLE, rng).astype(float)
+    size, width = points.shape
+    bandwidth = scott_bandwidth(float(np.sqrt(points.var(axis=0).mean())), size, width)
+    points = points.round(4)  # so that points which count as distinct are some way apart
+    distinct = len({point.tobytes() for point in points + 0.0})
+    count = min(distinct, _MOST_CELLS, 4 + 4 * width, 4 + size // 10)
+    seeds, _ = kmeans2(points, count, iter=1, minit="++", seed=rng)
+    centres = kmeans(points, seeds, thresh=_SETTLED)[0] if count > 1 else seeds
+    return _Kernels(centres.astype(np.float32), max(bandwidth, _NARROWEST))
+
+
+def _clusters(points: np.ndarray, rng: np.random.Generator) -> _Kernels:
+    """Small clusters by Ward's method. Nobody says how fine a kind of thing is, so every branch of
+    the tree above them is a class that a word may name."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    points = sample(points, _CLUSTERED, rng)
+    if len(points) < 2:
+        return _Kernels(points, _NARROWEST, np.ones((1, 1)))
+    distances = np.sqrt(squared_distances(points, points).clip(0))
+    tree = linkage(squareform(distances, checks=False), "ward")
+    count = min(_MOST_CLUSTERS, 4 + len(points) // _LEAST_MEMBERS)
+    _, cluster_of = np.unique(fcluster(tree, count, "maxclust"), return_inverse=True)
+    branches = list(np.eye(cluster_of.max() + 1, dtype=bool)[cluster_of])
+    members = np.array(branches, np.float32)
+    for first, second in tree[:, :2].astype(int):
+        branches.append(branches[first] | branches[second])
+    centres = members.T @ points / members.sum(axis=0)[:, None]
+    return _Kernels(centres, _NARROWEST, np.unique(branches, axis=0).T.astype(float))

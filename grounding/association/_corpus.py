@@ -2,7 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from itertools import chain
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +16,7 @@ from grounding.meaning import View
 from grounding.parsing import COMMA, STOP, Vocabulary
 
 _SHARED_SENTENCE = 0.02  # a sentence of more scenes than this share recurs by chance
+_VARIANTS = 4  # sentences that differ in one word alone, from which they are a frame with a slot
 
 
 class Corpus:
@@ -20,10 +24,11 @@ class Corpus:
 
     def __init__(self, examples: Sequence[Example], start: Vocabulary) -> None:
         self.examples = [each for each in examples if each.scene.objects and each.text.strip()]
-        # By identity: two recordings may use the same scene id.
-        numbers: dict[int, int] = {}
-        self.scene_of = [numbers.setdefault(id(e.scene), len(numbers)) for e in self.examples]
-        self.views = list({id(e.scene): View(e.scene) for e in self.examples}.values())
+        self._index_scenes()
+        pointed = list(zip(self.scene_of, (each.target for each in self.examples), strict=True))
+        times = Counter(pointed)
+        # For each example, how many point at the same object of the same scene.
+        self.repeats = np.array([1 if at is None else times[scene, at] for scene, at in pointed])
 
         self.grammar, self.fillers = start.grammar, start.fillers
         said = [start.grammar.split(each.text) for each in self.examples]
@@ -41,40 +46,75 @@ class Corpus:
                 self.holders[entry].append(number)
         self.counts = np.array([len(holders) for holders in self.holders], int)
 
+    def _index_scenes(self) -> None:
+        # By identity: two recordings may use the same scene id.
+        numbers: dict[int, int] = {}
+        self.scene_of = [numbers.setdefault(id(e.scene), len(numbers)) for e in self.examples]
+        self.views = [
+            View(scene) for scene in {id(e.scene): e.scene for e in self.examples}.values()
+        ]
+        # Where each scene starts among all the corpus's objects, and where the last one ends.
+        self.first_objects = np.cumsum([0, *(view.count for view in self.views)])
+        # Each example's target and landmark; −1 where it has none.
+        pairs = ((each.target, each.landmark) for each in self.examples)
+        self.pointed = np.array([-1 if at is None else at for pair in pairs for at in pair], int)
+        self.pointed = self.pointed.reshape(-1, 2)
+
+    def with_scenes(self, examples: Sequence[Example]) -> Self:
+        """The same utterances, in the same order, said of these examples' scenes."""
+        other = copy(self)
+        other.examples = list(examples)
+        other._index_scenes()
+        for name in ("rgb", "family_of"):
+            vars(other).pop(name, None)
+        return other
+
+    @cached_property
+    def rgb(self) -> np.ndarray:
+        """Of each object, scene after scene."""
+        return np.vstack([view.rgb for view in self.views])
+
     def entries_in(self, words: Sequence[str]) -> list[int]:
         found = (*words, *find_units(words, self.units))
         return sorted({self.index[entry] for entry in found if entry in self.index})
 
     def tally(self, rows: Sequence[Iterable[tuple[Sequence[int], float]]]) -> sparse.csr_array:
         """Entries × rows, from each row's weighted lists of entries."""
-        cells = [(n, row, w) for row, lists in enumerate(rows) for held, w in lists for n in held]
-        entries, columns, weights = np.array(cells, float).reshape(-1, 3).T
-        shape = (len(self.entries), len(rows))
-        return sparse.csr_array((weights, (entries.astype(int), columns.astype(int))), shape)
+        lists = [(row, held, weight) for row, each in enumerate(rows) for held, weight in each]
+        sizes = np.array([len(held) for _, held, _ in lists], int)
+        entries = np.fromiter(chain.from_iterable(held for _, held, _ in lists), int)
+        columns = np.repeat(np.array([row for row, _, _ in lists], int), sizes)
+        weights = np.repeat([weight for _, _, weight in lists], sizes)
+        return sparse.csr_array((weights, (entries, columns)), (len(self.entries), len(rows)))
 
     @cached_property
     def family_of(self) -> list[int]:
         """For each scene, the first of the scenes that were told the very same rare sentences.
 
-        One sentence said of several scenes is one piece of evidence.
+        One sentence said of several scenes is one piece of evidence. That does not hold of a stock
+        sentence, such as "look at the …", which recurs because people have few ways to say a thing.
         """
         told: defaultdict[int, set[tuple[str, ...]]] = defaultdict(set)
         for scene, sentence in zip(self.scene_of, self.sentences, strict=True):
             told[scene].add(tuple(word for word in sentence if word not in (STOP, COMMA)))
         talks = [frozenset(told[scene]) for scene in range(len(self.views))]
         sizes = Counter(talks)
+        variants = Counter(f for each in set().union(*talks) for f in _frames(each))
+
+        def is_stock(talk: frozenset[tuple[str, ...]]) -> bool:
+            has_slot = len(talk) == 1 and any(variants[f] >= _VARIANTS for f in _frames(*talk))
+            return has_slot or sizes[talk] > _SHARED_SENTENCE * len(talks)
+
         first: dict[frozenset[tuple[str, ...]], int] = {}
         return [
-            first.setdefault(talk, scene) if sizes[talk] <= _SHARED_SENTENCE * len(talks) else scene
+            scene if sizes[talk] == 1 or is_stock(talk) else first.setdefault(talk, scene)
             for scene, talk in enumerate(talks)
         ]
 
-    @cached_property
-    def repeats(self) -> np.ndarray:
-        """For each example, how many point at the same object of the same scene."""
-        pointed = list(zip(self.scene_of, (each.target for each in self.examples), strict=True))
-        counts = Counter(pointed)
-        return np.array([1 if target is None else counts[s, target] for s, target in pointed])
+
+def _frames(sentence: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The sentence with each word in turn left blank."""
+    return [(*sentence[:at], "", *sentence[at + 1 :]) for at in range(len(sentence))]
 
 
 def _stems(forms: Mapping[str, int], start: Vocabulary) -> dict[str, str]:
@@ -82,7 +122,8 @@ def _stems(forms: Mapping[str, int], start: Vocabulary) -> dict[str, str]:
     grammar = start.grammar
 
     def is_word(word: str) -> bool:
-        return (word in forms or start.has_meaning(word)) and not grammar.classes_of(word)
+        is_open = word.isdecimal() or not grammar.classes_of(word)  # a numeral may be a name
+        return is_open and (word in forms or start.has_meaning(word))
 
     def stem(word: str) -> str:
         for _ in range(2):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-_NEGLIGIBLE = 0.03  # of the likeliest referent's chance
+NEGLIGIBLE = 0.03  # of the likeliest referent's chance
 _MOST_REFERENTS = 1000
 
 
@@ -18,7 +18,7 @@ class Referents:
     rgb: list[np.ndarray] = field(default_factory=list)
 
     def add(self, points: np.ndarray, chances: np.ndarray, rgb: np.ndarray | None = None) -> None:
-        kept = (chances > _NEGLIGIBLE * chances.max(initial=0)) & ~np.isnan(points[..., 0])
+        kept = (chances > NEGLIGIBLE * chances.max(initial=0)) & ~np.isnan(points[..., 0])
         self.points.append(points[kept])
         self.weights.append(chances[kept])
         self.rgb.append(np.zeros((kept.sum(), 3), np.uint8) if rgb is None else rgb[kept])

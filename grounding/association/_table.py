@@ -14,9 +14,9 @@ class Association:
     p: dict[str, float]  # by group
     q: dict[str, float]  # adjusted for the number of tests
     mi: dict[str, float]  # bits
-    explained_by: str | None = (
-        None  # the word whose company made it significant, if it has no group
-    )
+    # Of a word that is significant and yet has no group:
+    explained_by: str | None = None  # the word whose company made it significant
+    reason: str | None = None  # why it has none
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -24,7 +24,7 @@ from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcr
 if TYPE_CHECKING:
     from grounding.lexicon import Association, Lexicon
 
-_MOST_UNGROUNDED = 12  # rows of words without a group, the most frequent ones
+_MOST_UNGROUNDED = 12  # rows of words that pass no test, the most frequent ones
 
 
 def learn(
@@ -83,7 +83,7 @@ def print_associations(lexicon: "Lexicon") -> None:
     groups = list(dict.fromkeys(group for row in rows for group in row.p))
     grounded = sorted((row for row in rows if row.group), key=lambda row: row.group or "")
     others = [row for row in rows if not row.group]
-    shown = [*grounded, *others[:_MOST_UNGROUNDED]]
+    shown = [*grounded, *(r for at, r in enumerate(others) if r.reason or at < _MOST_UNGROUNDED)]
     print_table(
         ["word", "count", *groups, "group"],
         (
@@ -104,4 +104,4 @@ def _cell(row: "Association", group: str) -> str:
 
 
 def _verdict(row: "Association") -> str:
-    return row.group or (f"- (with {row.explained_by})" if row.explained_by else "-")
+    return row.group or (f"- ({row.reason})" if row.reason else "-")

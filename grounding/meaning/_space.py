@@ -12,6 +12,9 @@ _SPACING = 0.9  # between kernels of width 1: close enough for a smooth sum
 _MOST_NEW_KERNELS = 64
 _MOST_KERNELS = 160
 _SPREAD = 2.0  # the root-mean-square radius to which a user's group is scaled
+# The same for an embedding. A class lies in a direction of its own, so it needs more room.
+_EMBEDDING_SPREAD = 4.0
+_NOMINAL_SPREAD = 4.0  # the step from the other classes to an object's own
 _FARTHEST = 12.0  # steps; a wild reading must not swamp the linear terms
 
 
@@ -20,6 +23,8 @@ class Space:
     """A constant, the coordinates themselves, and a Gaussian kernel at each of `centres`.
 
     A space only ever gains centres, so a field's weights stay valid as later data widens it.
+    Classes and embeddings have no centres: among so many dimensions, a plane parts any class from
+    the rest.
     """
 
     domain: Domain
@@ -33,7 +38,14 @@ class Space:
         """A space with no kernels yet, scaled to these N×d coordinates."""
         width = coordinates.shape[1]
         offset, scale = np.zeros(width, np.float32), np.ones(width, np.float32)
-        if not domain.is_scaled:
+        if domain.kind == "nominal" and not domain.is_scaled:
+            scale /= _NOMINAL_SPREAD
+        elif domain.kind == "embedding" and not domain.is_scaled:
+            # One scale for all dimensions, since the distances are what an embedding means.
+            offset[:] = coordinates.mean(axis=0)
+            radius = np.sqrt(coordinates.var(axis=0).sum()) or np.linalg.norm(offset) or 1
+            scale *= radius / _EMBEDDING_SPREAD
+        elif not domain.is_scaled:
             linear = np.array([p is None for p in domain.group.periods for _ in range(1 + bool(p))])
             deviation = coordinates.std(axis=0) * np.sqrt(linear.sum()) / _SPREAD
             offset[linear] = coordinates.mean(axis=0)[linear]
@@ -42,6 +54,8 @@ class Space:
 
     def covering(self, points: np.ndarray) -> Self:
         """The space with kernels added where these points are many and have none near."""
+        if not self.domain.is_ordered:
+            return self
         reach = _SPACING**2
         points = points[~(squared_distances(points, self.centres) < reach).any(axis=1)]
         near = squared_distances(points, points) < reach

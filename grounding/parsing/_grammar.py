@@ -174,7 +174,7 @@ class Grammar(_Table):
         """A known word of which this one is a form, and the class that its ending adds."""
         for ending, replacement, added in self.inflection.endings:
             root = word.removesuffix(ending)
-            if root == word or len(root + replacement) < _SHORTEST_STEM:
+            if root == word or (len(root + replacement) < _SHORTEST_STEM and not root.isdecimal()):
                 continue
             undoubled = [root[:-1]] if root[-2:] == root[-1:] * 2 and not replacement else []
             for stem in (root + replacement, *undoubled):

@@ -18,7 +18,7 @@ from grounding.recording._inventory import PLAN
 from grounding.recording._lines import Problem
 from grounding.recording._objects import given_scene
 from grounding.recording._perception import perceive_scenes
-from grounding.recording._records import Event, Header, SceneRecord, Utterance
+from grounding.recording._records import Event, GroupRecord, Header, SceneRecord, Utterance
 from grounding.recording._starting import start_recording
 from grounding.recording._writer import Writer
 from sensors import InputError as SensorsError
@@ -110,9 +110,13 @@ class Recording:
     @property
     def groups(self) -> tuple[SensorGroup, ...]:
         """A sensor group for each key of the objects' `extra`."""
-        declared = {name: group.periods for name, group in (self.header.groups or {}).items()}
+        declared = dict.fromkeys(self._contents.dimensions, GroupRecord()) | (
+            self.header.groups or {}
+        )
         return tuple(
-            SensorGroup.from_extra(name, declared.get(name) or (None,) * size)
+            SensorGroup.from_extra(
+                name, declared[name].periods or (None,) * size, kind=declared[name].kind
+            )
             for name, size in self._contents.dimensions.items()
         )
 

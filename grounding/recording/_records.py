@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -151,9 +151,16 @@ class Record(BaseModel):
 
 
 class GroupRecord(Record):
-    """How the dimensions of an `extra` key wrap around. None is linear."""
+    """What an `extra` key holds. A period of None is linear; no `kind` leaves it to the values."""
 
     periods: tuple[Annotated[Number, Field(gt=0)] | None, ...] | None = None
+    kind: Literal["linear", "circular", "nominal", "embedding"] | None = None
+
+    @model_validator(mode="after")
+    def _periods_suit_kind(self) -> Self:
+        if self.kind and (self.kind == "circular") != any(self.periods or ()):
+            raise ValueError('"periods" go with the kind "circular", and with no other')
+        return self
 
 
 class Header(Record):

@@ -9,7 +9,7 @@ import numpy as np
 
 from grounding.association import Corpus, Findings, Referents
 from grounding.listener import Interpretation, Mention, Situation, interpret_text
-from grounding.meaning import Sense
+from grounding.meaning import Field, Sense
 from grounding.parsing import Vocabulary
 from grounding.training._fields import FieldFitter
 from grounding.training._weights import WeightTrainer
@@ -27,6 +27,7 @@ class _Uses:
     """What one sense was said of, by part of the corpus, and where it stood in its phrases."""
 
     referents: list[Referents] = field(default_factory=lambda: [Referents() for _ in range(_PARTS)])
+    further: dict[str, list[Referents]] = field(default_factory=dict)  # in the sense's other groups
     orders: list[tuple[float, float]] = field(default_factory=list)  # (responsibility, order)
 
 
@@ -114,11 +115,16 @@ class ExpectationMaximisation:
             chances, orders = np.array([(prior.uses, prior.order), *found.orders]).T
             senses[is_relation][word] = replace(
                 prior,
-                fields=(main, *prior.fields[1:]),
+                fields=(main, *(self._further(f, found, left_out) for f in prior.fields[1:])),
                 uses=round(float(chances.sum()), 1),
                 order=round(float(np.average(orders, weights=chances + 1e-9)), 3),
             )
         return replace(vocabulary, attributes=senses[False], relations=senses[True])
+
+    def _further(self, prior: Field, found: _Uses, left_out: int | None) -> Field:
+        parts = found.further.get(prior.group, [])
+        kept = Referents.joined(r for n, r in enumerate(parts) if n != left_out)
+        return self.fitters[prior.group].fit(prior, kept) if kept.total else prior
 
     def _prior(self, word: str, is_relation: bool, group: str) -> Sense | None:
         """The sense to fit from. None for a known one that nothing here could correct."""
@@ -151,6 +157,12 @@ def _collect(
     assert points is not None
     points = sense.main.domain.seen_as(use.aspect, points)
     rgb = None if mention.is_relation else situation.view.rgb
+    further = uses[use.term.key, mention.is_relation].further
+    for each in sense.fields[1:]:
+        parts = further.setdefault(each.group, [Referents() for _ in range(_PARTS)])
+        placed = vocabulary.spaces[each.group].points(situation.view)
+        assert placed is not None
+        parts[part].add(placed, weight * mention.responsibilities, rgb)
     known = vocabulary.relations.get if mention.is_relation else vocabulary.attribute
     # "Left of" teaches "left" too; "light blue" says little of either part.
     for key in use.term.keys[: 1 if sense.role == "color" else None]:

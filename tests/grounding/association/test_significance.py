@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.stats import false_discovery_control, hypergeom
-from sklearn.metrics import mutual_info_score
+from scipy.stats import hypergeom
 
-from grounding.association._significance import (
-    Observations,
-    adjusted,
-    mutual_information,
-    permutation_test,
-)
+from grounding.association._observations import Observations
+from grounding.association._significance import permutation_tests
+
+
+def permutation_test(rows, testable, family, rng):
+    return permutation_tests({"": rows}, testable, family=family, rng_for=lambda _: rng)[""]
 
 
 def scenes_in_cells(cells, said):
@@ -18,19 +17,8 @@ def scenes_in_cells(cells, said):
     zeros, ones = np.zeros(count, int), np.ones(count, int)
     shares = np.eye(max(cells) + 1, dtype=np.float32)[cells]
     return Observations(
-        shares, np.arange(count), zeros, ones, zeros, sparse.csr_array(said * 1.0), ones
+        shares, np.arange(count), zeros, ones, zeros, zeros, sparse.csr_array(said * 1.0), ones
     )
-
-
-def test_mutual_information_agrees_with_scikit_learn():
-    present, total = np.array([9.0, 2, 4]), np.array([10.0, 12, 20])
-    nats = mutual_info_score(None, None, contingency=np.array([present, total - present]))
-    assert mutual_information(present, total) == pytest.approx(nats / np.log(2))
-
-
-def test_q_values_agree_with_scipy():
-    p = np.random.default_rng(0).random(40) ** 3
-    assert adjusted(p) == pytest.approx(false_discovery_control(p))
 
 
 def test_the_p_value_is_that_of_fishers_exact_test():
