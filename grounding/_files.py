@@ -21,7 +21,7 @@ def replacing(
 
 def in_any_case(path: Path) -> Path:
     """The file that Windows or macOS would open by this name, whose letter case they ignore."""
-    if path.exists() or path.parent == path:
+    if os.path.lexists(path) or path.parent == path:
         return path
     folder = in_any_case(path.parent)
 

@@ -9,10 +9,9 @@ from grounding._example import Example
 from grounding.lexicon import Lexicon, learn_examples
 from grounding.parsing import Grammar
 from grounding.recording import Recording
+from grounding.recording._inventory import grammar_name
 from grounding.speech import learn_spoken
 from sensors import SensorGroup, Setup
-
-GRAMMAR_FILE = "grammar.toml"  # in a recording's folder, for a language that is not shipped
 
 
 def learn(
@@ -47,7 +46,8 @@ def learner_for(
     if len(languages) > 1:
         found = ", ".join(f"{each.path} is in {each.language!r}" for each in recordings)
         raise InputError(f"a lexicon is of one language, but {found}")
-    own = [each.file(GRAMMAR_FILE) for each in recordings if (each.path / GRAMMAR_FILE).exists()]
+    named = ((each, grammar_name(each.path)) for each in recordings)
+    own = [each.file(name) for each, name in named if (each.path / name).exists()]
     grammar = (
         Grammar.load(own[0]).model_copy(update={"language": min(languages)})
         if own

@@ -10,7 +10,7 @@ import sensors
 from grounding._errors import InputError
 from grounding._words import check_length
 from grounding.recording._contents import EVENTS, HEADER, Contents
-from grounding.recording._inventory import GRAMMAR, PLAN
+from grounding.recording._inventory import PLAN, grammar_name
 from grounding.recording._lines import Problem
 from grounding.recording._perception import perceive_scenes
 from grounding.recording._records import Record, SceneRecord, Utterance
@@ -60,9 +60,7 @@ def find_problems(
         if event.utterance and event.utterance not in contents.utterance_ids:
             cause = f'unknown utterance "{event.utterance}"'
             problems.append(Problem(folder / EVENTS, line, cause, error=False))
-    problems += [
-        Problem(folder / GRAMMAR, None, cause) for cause in _grammar_errors(contents, read_grammar)
-    ]
+    problems += _grammar_problems(contents, read_grammar)
     if (folder / PLAN).exists():
         cause = "removing a speaker was interrupted; any other command on the recording finishes it"
         problems.append(Problem(folder / PLAN, None, cause, error=False))
@@ -82,12 +80,13 @@ def _keys_like(key: str, kind: type[Record]) -> list[str]:
     return difflib.get_close_matches(key.lower(), kind.model_fields, 1, MISSPELLING_SIMILARITY)
 
 
-def _grammar_errors(contents: Contents, read_grammar: Reader) -> Iterator[str]:
-    if os.path.lexists(contents.folder / GRAMMAR):
+def _grammar_problems(contents: Contents, read_grammar: Reader) -> Iterator[Problem]:
+    name = grammar_name(contents.folder)
+    if os.path.lexists(contents.folder / name):
         try:
-            read_grammar(contents.file(GRAMMAR))
+            read_grammar(contents.file(name))
         except (InputError, OSError) as error:
-            yield str(error).rpartition(f"{GRAMMAR}: ")[2]
+            yield Problem(contents.folder / name, None, str(error).rpartition(f"{name}: ")[2])
 
 
 def _frame_errors(contents: Contents, record: SceneRecord) -> Iterator[str]:

@@ -3,6 +3,7 @@ import pytest
 from grounding import InputError
 from grounding.evaluation import read_marks
 from grounding.evaluation._csv import defused
+from grounding.evaluation._sheet import _write_workbook
 
 HEADER = "row,scene,utterance,word,chosen,landmark,makes sense\n"
 ROWS = "1,a,x,red,1,,yes\n2,a,x,red,1,,no\n3,b,x,cone,2,,Y\n4,b,x,cone,2,,1\n5,b,x,cone,2,,\n"
@@ -51,3 +52,8 @@ def test_text_that_a_spreadsheet_would_compute_is_defused(text):
 
 def test_other_text_is_left_as_it_is():
     assert defused("the red one = a cube") == "the red one = a cube"
+
+
+def test_a_workbook_opens_whatever_the_text_holds(tmp_path):
+    _write_workbook(tmp_path / "a.xlsx", [[1, "s1", "red\uffff\x00", "red", 1, 2, "yes"]], [])
+    assert read_marks(tmp_path / "a.xlsx").words == {"red": (1, 1)}

@@ -41,9 +41,9 @@ def browser(microphone):
         yield browser
 
 
-def talk(page, microphone, samples):
+def talk(page, microphone, samples, channels=(1,)):
     """Hold the button while 16 kHz samples play, and give the session's reply."""
-    soundfile.write(microphone, np.pad(samples, 8000), 16000)
+    soundfile.write(microphone, np.pad(samples, 8000)[:, None] * channels, 16000)
     page.hover("#talk-button")
     page.mouse.down()
     expect(page.locator("#talk-button")).to_contain_text("Listening")
@@ -64,7 +64,7 @@ def test_with_no_way_to_hear_the_sound_is_kept_with_its_target(
     tone = 0.3 * np.sin(2 * np.pi * 440 * np.arange(8000) / 16000)
     with serving(twins, record=tmp_path) as client, opened(browser, client) as page:
         click(page, MIDDLE)
-        talk(page, microphone, tone)
+        talk(page, microphone, tone, channels=(0, 1))  # as on an interface's second input
         expect(page.locator("#answer")).to_contain_text("✓ Kept")
     recording = Recording.open(tmp_path)
     (said,) = recording.utterances

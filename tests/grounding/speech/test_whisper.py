@@ -126,3 +126,32 @@ def test_whisper_makes_no_words_of_a_beep(tiny, tmp_path):
 def test_a_folder_without_a_model_is_named(tiny, tmp_path):
     with pytest.raises(InputError, match=f"{tmp_path.name}: cannot be loaded as Whisper"):
         Transcriber(tmp_path).load()
+
+
+def made_to_say(tiny, text, monkeypatch):
+    """The model, with each token that it picks replaced by the next one of this text."""
+    import torch
+
+    tokenizer, generate = tiny._processor.tokenizer, tiny._network.generate
+    script = [*tokenizer.encode(text, add_special_tokens=False), tokenizer.eos_token_id]
+
+    def scripted(**options):
+        tokens = iter(script)
+
+        def dictate(_, scores):
+            return torch.full_like(scores, -1e9).index_fill(1, torch.tensor(next(tokens)), 0)
+
+        return generate(logits_processor=[dictate], **options)
+
+    monkeypatch.setattr(tiny._network, "generate", scripted)
+    return tiny
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@pytest.mark.slow
+def test_talk_of_many_tokens_is_whole_but_a_repeating_model_is_stopped(tiny, tmp_path, monkeypatch):
+    subprocess.run(["espeak-ng", "-w", tmp_path / "a.wav", "give me the red cube"], check=True)
+    sound, telugu = (tmp_path / "a.wav").read_bytes(), "ఎర్రని బంతిని నాకు ఇవ్వండి"
+    with monkeypatch.context() as patch:
+        assert made_to_say(tiny, telugu, patch).transcribe(sound) == telugu
+    assert len(made_to_say(tiny, "again " * 200, monkeypatch).transcribe(sound).split()) < 30

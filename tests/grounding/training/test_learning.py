@@ -234,7 +234,7 @@ def test_a_third_language_brings_its_closed_classes_in_the_recording(tmp_path):
         "b",
     ]
 
-    (folder / "grammar.toml").write_text('[classes]\nnever = ["no"]\n')
+    (folder / "Grammar.TOML").write_text('[classes]\nnever = ["no"]\n')
     with pytest.raises(InputError, match=r"grammar\.toml: classes\.never"):
         learn(Recording.open(folder))
 
