@@ -7,7 +7,7 @@ from grounding._errors import InputError
 from grounding._example import Example
 from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
-from grounding.training import train
+from grounding.training import train, with_harmless_unknown
 from sensors import GROUPS, SensorGroup
 from sensors._perceived_groups import perceived_groups
 
@@ -34,7 +34,8 @@ def learn_examples(
         start = Lexicon(Vocabulary(grammar, borrows_colors=True))
     if not targets:
         examples = [example.without_targets() for example in examples]
-    return extended(start, examples, groups=groups, seed=seed, jobs=jobs)
+    learned = extended(start, examples, groups=groups, seed=seed, jobs=jobs)
+    return Lexicon(with_harmless_unknown(learned._vocabulary, examples), learned.words)
 
 
 def extended(

@@ -72,6 +72,7 @@ class _Lexicon(_Stored):
     names_colors: bool
     borrows_colors: bool
     none_threshold: PositiveFloat = DEFAULT_NONE_THRESHOLD
+    harmless_unknown: float = Constraint(0.0, ge=0, le=1)
     groups: dict[str, _Group]
     attributes: dict[str, _Sense]
     relations: dict[str, _Sense]
@@ -92,6 +93,7 @@ def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) 
     own = {
         "grammar": vocabulary.grammar.model_dump(),
         "none_threshold": vocabulary.none_threshold,
+        "harmless_unknown": vocabulary.harmless_unknown,
         "feature_weights": weights,
         "reading_weights": dict(sorted(vocabulary.reading_weights.items())),
     }
@@ -203,6 +205,7 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
         },
         {**DEFAULT_READING_WEIGHTS, **stored.reading_weights},
         stored.none_threshold,
+        harmless_unknown=stored.harmless_unknown,
     )
     _check_weights(vocabulary)
     return vocabulary, {row.word: row for row in stored.words}, stored.sounds

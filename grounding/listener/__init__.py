@@ -28,11 +28,13 @@ from grounding.listener._resolution import (
     WordEvidence,
 )
 from grounding.listener._situation import Situation
+from grounding.listener._verdicts import SURE
 
 __all__ = [
     "FEATURES",
     "MODES",
     "OTHER_KINDS",
+    "SURE",
     "Calculation",
     "Candidate",
     "Claim",

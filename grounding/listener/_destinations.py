@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -83,17 +84,17 @@ def locate(
     where the steps before this one have put objects.
     """
     view, layout = situation.view, situation.once("layout", lambda: Layout.of(situation.view))
-    earlier = dict(earlier or {})
+    earlier, say = dict(earlier or {}), situation.vocabulary.grammar.reason
     found = [_landmarks(situation, anchor, moved, known or {}) for anchor in place.anchors]
     every = [each for landmarks in found for each in landmarks]
     landmarks = [index for each in every for index in each.objects]
     if absent := [each for each in every if not each.objects]:
-        return Located(reason=f'Nothing else in view fits "{_said(absent[0].description)}".')
+        return Located(reason=say("no_landmark", words=_said(absent[0].description)))
     if np.isnan(view.centroids[[*moved, *landmarks]]).any():
-        return Located(reason="The objects' positions are not known.")
+        return Located(reason=say("no_positions"))
     is_metric = any(each.is_metric for anchor in place.anchors for each in anchor.distances)
     if is_metric and view.scene.table_transform is None:
-        return Located(reason=f'The table is not calibrated, so "{place.text}" cannot be measured.')
+        return Located(reason=say("uncalibrated", place=place.text))
 
     located = Located(probability=place.certainty, landmarks=landmarks)
     for index, reached in earlier.items():
@@ -108,12 +109,14 @@ def locate(
         located.destinations.append(destination)
         earlier.pop(index, None)
         earlier[index], layout = destination, layout.moved(index, destination.point)
-    return _with_doubts(located, every)
+    return _with_doubts(situation, located, every)
 
 
-def _with_doubts(located: Located, landmarks: Sequence[_Found]) -> Located:
+def _with_doubts(situation: Situation, located: Located, landmarks: Sequence[_Found]) -> Located:
     if absent := [each for each in landmarks if each.exists < 0.5]:
-        reason = f'Nothing else in view fits "{_said(absent[0].description)}".'
+        reason = situation.vocabulary.grammar.reason(
+            "no_landmark", words=_said(absent[0].description)
+        )
         return replace(located, probability=0.0, reason=reason)
     probability = located.probability * float(np.prod([e.share * e.exists for e in landmarks]))
     weakest = min(landmarks, key=lambda each: each.share, default=None)
@@ -194,6 +197,7 @@ def _put(
 ) -> tuple[Destination | None, str | None]:
     """The best free spot for one object, and why it will not do."""
     layout, moved, objects = sites[0].layout, sites[0].moved, sites[0].situation.view.scene.objects
+    say = partial(sites[0].situation.vocabulary.grammar.reason, place=place.text)
     support = next((site for site in sites if site.anchor.kind in ("on", "in")), None)
     spots = np.vstack([site.spots() for site in sites])
     others = [i for i in np.flatnonzero(~np.isnan(layout.centroids[:, 0])).tolist() if i != moved]
@@ -223,16 +227,16 @@ def _put(
         return Destination(_point(layout.centroids[top]), objects[top].id), None
     if support:
         is_too_big = support.anchor.kind == "in" and layout.length(moved) > layout.length(base)
-        reason = f'It is too big to go "{place.text}".' if is_too_big else None
+        reason = say("too_big") if is_too_big else None
         return Destination(_point(spots[best]), objects[base].id), reason
     if has_room:
         return Destination(_point(spots[best])), None
     wanted = int(fit.argmax())
     if fit[wanted] < _LEAST_FIT:
-        return None, f'No place is "{place.text}".'
+        return None, say("nowhere")
     if not is_inside[wanted]:
-        return Destination(_point(spots[wanted])), f'"{place.text}" is outside the workspace.'
-    return Destination(_point(spots[wanted])), f'There is no free place "{place.text}".'
+        return Destination(_point(spots[wanted])), say("outside")
+    return Destination(_point(spots[wanted])), say("occupied")
 
 
 def _point(spot: np.ndarray) -> tuple[float, float]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from grounding.listener._memory import OpenQuestion, Settled, Slot
 from grounding.listener._planning import Deed
@@ -40,15 +39,11 @@ class _Checks:
         self.say = self.grammar.reason
         orders = [deed.order, *(each.order for each in deed.references)]
         self.unmeasured = dict(pair for order in orders for pair in order.unmeasured)
-        words = (word for order in orders for word in order.doubtful)
+        words = (*self.unmeasured, *(word for order in orders for word in order.doubtful))
         self.doubtful = [] if settled.ignores_unknown else list(dict.fromkeys(words))
 
     def refusals(self) -> Iterator[Objection]:
         deed, refuse = self.deed, partial(Objection, "none")
-        if self.unmeasured:
-            groups = ", ".join(dict.fromkeys(self.unmeasured.values()))
-            words = quoted(self.grammar, self.unmeasured)
-            yield refuse(self.say("unmeasured", words=words, groups=groups))
         for choice in (each.choice for each in deed.references):
             if self.doubtful and choice.verdict.is_empty and not choice.is_settled:
                 yield refuse(self._unknown())
@@ -98,15 +93,20 @@ class _Checks:
 
     def _confirm(self, reference: Reference, reason: str) -> Objection:
         objects = reference.choice.objects
-        slots: dict[str, Any] = {"words": quoted(self.grammar, self.doubtful)}
-        frame = "confirm_unknown" if self.doubtful else "confirm"
         if reference.choice.status == "ok" and (self.deed.moves or len(self.deed.references) > 1):
-            frame = "go_ahead"
+            question = self.say("proceed")
         else:
-            slots["objects"] = named(self.deed.situation, objects)
+            question = self.say("confirm", objects=named(self.deed.situation, objects))
+        if self.doubtful:
+            question = self.say("warning", reason=reason, question=question)
         meant = [self.scene.objects[index] for index in objects]
         asked = OpenQuestion("confirm", reference.slot, meant, names_unknown=bool(self.doubtful))
-        return Objection("ambiguous", reason, self.say(frame, **slots), asked)
+        return Objection("ambiguous", reason, question, asked)
 
     def _unknown(self) -> str:
+        if self.unmeasured:
+            groups = ", ".join(dict.fromkeys(self.unmeasured.values()))
+            return self.say(
+                "unmeasured", words=quoted(self.grammar, self.unmeasured), groups=groups
+            )
         return self.say("unknown", words=quoted(self.grammar, self.doubtful))

@@ -10,7 +10,7 @@ from grounding.listener._memory import Slot, find_all
 from grounding.listener._questions import named
 from grounding.listener._referring import Discourse, Reference
 from grounding.listener._resolution import Destination, Point, Step
-from grounding.listener._selecting import weights_of
+from grounding.listener._selecting import Choice, weights_of
 from grounding.listener._situation import Situation
 from grounding.listener._verdicts import SURE
 from grounding.meaning import View
@@ -60,7 +60,9 @@ class Planner:
     def deeds(self) -> list[Deed]:
         """Of the orders that act. The others only say what is to be left, or what "it" is."""
         deeds: list[Deed] = []
-        self.discourse.spared |= set(self._spared())
+        for choice in self._spared():
+            spared = self.discourse.spared if choice.status == "ok" else self.discourse.suspect
+            spared.update(choice.rivals or choice.objects)
         for number, order in enumerate(self.request.orders):
             if not (order.acts or any(word.has("grounded", "unknown") for word in order.words)):
                 continue
@@ -74,7 +76,7 @@ class Planner:
             self._move(deed)
         return deeds
 
-    def _spared(self) -> Iterator[int]:
+    def _spared(self) -> Iterator[Choice]:
         """Wherever it is said: "take them all, but leave the red one"."""
         for number, order in enumerate(self.request.orders):
             for selection in order.selections if order.act == "spare" else ():
@@ -86,7 +88,7 @@ class Planner:
                     slot = Slot(number, "object", 0)
                     for each in self.discourse.refer(self.situation, order, slot, selection):
                         if each.choice.status != "none":
-                            yield from each.choice.rivals or each.choice.objects
+                            yield each.choice
 
     def _with_landmark(self, order: Order) -> Order:
         """In "the one left of it", a description of the antecedent stands in for "it"."""

@@ -34,6 +34,7 @@ class Discourse:
     references: list[Reference] = field(default_factory=list)  # that gave `latest`, this turn
     is_gone: bool = False  # whether the last turn's referents have left the scene
     spared: set[int] = field(default_factory=set)
+    suspect: set[int] = field(default_factory=set)  # one of these is spared
     picked: set[int] = field(default_factory=set)
 
     def recall(self, memory: Memory | None) -> None:
@@ -57,6 +58,8 @@ class Discourse:
         """The objects that a phrase may mean, before its words are heard."""
         everything = set(range(situation.count))
         allowed, anaphor = everything - self.spared, selection.quantity.anaphor
+        if selection.quantity.count != 1 or selection.quantity.kind == "any":
+            allowed -= self.suspect
         if anaphor == "other" or selection.is_next:
             allowed -= self.picked
         if anaphor in ("it", "them") and self.has_antecedent:
@@ -87,7 +90,7 @@ class Discourse:
         failed one of an exception that is unclear."""
         allowed, quantity = self.allowed(situation, selection), selection.quantity
         if not order.acts:
-            allowed[list(self.spared)] |= not quantity.anaphor
+            allowed[list(self.spared | self.suspect)] |= not quantity.anaphor
         allowed &= True if within is None else within
         for number, exception in enumerate(selection.excluded):
             place = Slot(slot.order, "exception", number)

@@ -11,6 +11,7 @@ from grounding.parsing._segments import Segment, cut_into_segments
 from grounding.parsing._words import (
     BOUNDARIES,
     DETERMINERS,
+    GROUPS,
     NOUNS,
     VERBS,
     Word,
@@ -77,7 +78,7 @@ def _has_goal(clause: Clause) -> bool:
         return False
     if clause.verb == "carry":
         return any_has(rest, "grounded", "between")
-    named = rest[find(rest, "grounded") :][:1]
+    named = [word for word in rest[1:3] if word.has("grounded")]
     if not (any_has(rest[:1], "toward") and named and named[0].term.attribute):
         return False
     return named[0].has("quality") or named[0].term.attribute.main.axis is None
@@ -182,11 +183,13 @@ def _with_same_verb(last: Clause, segment: Segment) -> Clause:
 def _goes_on(last: Clause, segment: Segment) -> bool:
     opener, words = segment.opener, segment.words
     if last.asks:
+        if any_has(opener, "stop") and any_has(last.head, "things", *GROUPS):
+            return not any_has(words[:1], *DETERMINERS)  # "The red ones. The second from the left."
         is_next = any_has(opener, "then") and any_has(words[:2], *DETERMINERS, "quality")
         return not is_next or any_has(words, "copula") or any_has(last.words, "copula")
     if last.mood in ("prohibition", "later"):
         return not any_has([*opener, *words], "but", "instead")
-    if any_has(opener, "stop") or last.is_withdrawn:
+    if any_has(opener, "stop") or last.is_withdrawn or any_has(words, "copula"):
         return False
     is_new_phrase = not any_has(opener, "and") and any_has(words[:1], *DETERMINERS, "subject", "it")
     return not is_new_phrase

@@ -21,6 +21,8 @@ def with_context(clauses: Sequence[Clause]) -> list[Clause]:
                 earlier = kept.pop()
                 said = [*earlier.before, *earlier.words, *earlier.after, *clause.opener]
                 clause.before, clause.opener = [*said, *clause.before], earlier.opener
+            if kept and kept[-1].verb == "seek" and kept[-1].asks:
+                kept[-1].mood = "statement"  # what was to be found is only a landmark
         elif kept and _adds_to(kept[-1], clause):
             kept[-1].after += [*clause.opener, *clause.words]
             continue

@@ -18,6 +18,8 @@ from grounding.parsing._words import (
 )
 
 _COMMON_COLORS = 19  # past this rank, many of LUX's names are those of things: olive, salmon
+_HARMLESS = 0.8  # as sure as any other "ok" must be
+_ENOUGH_WORDS = 3  # with a meaning
 _LONGEST_ENDING = 2  # letters; a word that is longer than its guess by more is a compound
 
 
@@ -25,6 +27,8 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
     """Unknown words, apart from adverbs and what leads up to the verb; and the nouns that were
     only taken for a colour ("the cherry") or for a part of themselves ("the starfish")."""
     grammar = vocabulary.grammar.completed
+    if _is_forgiven(vocabulary, words):
+        return []
     verb = find(words, *VERBS)
     is_preamble = verb < len(words) and not any_has(words[:verb], *DESCRIBING)
     start = verb if is_preamble and not grammar.order.verb_last else 0
@@ -43,6 +47,13 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
             if _may_name_a_thing(vocabulary, phrase[last], any_has(phrase[:last], *NOUNS)):
                 doubtful.add(span.start + last)
     return list(dict.fromkeys(words[at].term.text for at in sorted(doubtful)))
+
+
+def _is_forgiven(vocabulary: Vocabulary, words: Sequence[Word]) -> bool:
+    """Whether these speakers' unknown words seldom matter, and enough else is said for a fit to be
+    no accident. "The red screwdriver" is never enough."""
+    said = {word.term.key for word in words if word.has("grounded")}
+    return vocabulary.harmless_unknown >= _HARMLESS and len(said) >= _ENOUGH_WORDS
 
 
 def unknown_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -> list[Word]:

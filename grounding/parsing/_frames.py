@@ -33,8 +33,8 @@ REASON_SLOTS: dict[str, set[str]] = {
     "occupied": {"place"},
     # Questions.
     "confirm": {"objects"},
-    "confirm_unknown": {"words", "objects"},
-    "go_ahead": {"words"},
+    "proceed": set(),
+    "warning": {"reason", "question"},
     "ask_place": set(),
     # Answers to questions about the table.
     "yes": set(),

@@ -97,9 +97,7 @@ class Grammar(_Table):
     @classmethod
     def _have_their_slots(cls, reasons: dict[str, str]) -> dict[str, str]:
         for name, frame in reasons.items():
-            if name not in REASON_SLOTS:
-                raise ValueError(f"{name} is none of {', '.join(REASON_SLOTS)}")
-            if not slots_of(frame) <= REASON_SLOTS[name]:
+            if name in REASON_SLOTS and not slots_of(frame) <= REASON_SLOTS[name]:
                 raise ValueError(f"{name} may have only the slots {sorted(REASON_SLOTS[name])}")
         return reasons
 
@@ -114,13 +112,16 @@ class Grammar(_Table):
     @classmethod
     def load(cls, path: Path) -> "Grammar":
         try:
-            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            grammar = cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
             raise InputError(f"{path}: not a TOML file in UTF-8: {error}") from error
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
             raise InputError(f"{path}: {place}: {first['msg']}") from error
+        if misnamed := [name for name in grammar.reasons if name not in REASON_SLOTS]:
+            raise InputError(f"{path}: reasons.{misnamed[0]} is none of {', '.join(REASON_SLOTS)}")
+        return grammar
 
     def extended(self, other: "Grammar", without: Container[str]) -> "Grammar":
         """With the other's words and frames where this has none, but for the words `without`."""

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 from grounding.parsing._segments import Segment
-from grounding.parsing._words import DESCRIBING, NOUNS, QUESTIONS, VERBS, Word, any_has, find
+from grounding.parsing._words import (
+    DESCRIBING,
+    DETERMINERS,
+    NOUNS,
+    QUESTIONS,
+    VERBS,
+    Word,
+    any_has,
+    find,
+)
 
 Mood = Literal[
     "order", "description", "statement", "question", "prohibition", "later", "unable", "chat",
@@ -29,17 +38,17 @@ def mood_of(segment: Segment, follows: bool) -> Mood:
     if verb == "leave" or any_has(main, "dont") or (verb and _is_negated(words)):
         return "prohibition"
     if verb:
-        if _is_report(words):
+        if _is_report(words) or _is_about_the_body(words):
             return "chat"
         return "unable" if verb == "unable" else "order"
     if any_has(main, "speaker") or _is_about_a_possession(main):
         return "chat"
+    if any_has(words, "wanted") and not any_has(words, "dont", "negation"):
+        return "description"  # "the red one is the one I want"
     if any_has(main, "remark", "if"):
         return "question" if segment.is_asked else "statement"
     if any_has(main, "copula") and not goes_on:
-        if any_has(words, "wanted") and not any_has(words, "dont", "negation"):
-            return "description"  # "the red one is the one I want"
-        return "question" if segment.is_asked else _mood_of_copula(main)
+        return "question" if segment.is_asked else _mood_of_copula(words)
     if any_has(words, "goal"):
         return "order"
     is_said = any_has(words, *DESCRIBING, "not", "ordinal", "between", "except", "other")
@@ -66,6 +75,12 @@ def _is_report(words: Sequence[Word]) -> bool:
     return any_has(subjects[-1:], "speaker") and not (words[at].has("want") or is_relative)
 
 
+def _is_about_the_body(words: Sequence[Word]) -> bool:
+    """As "raise your left hand" is."""
+    after = words[find(words, *VERBS) + 1 :]
+    return any_has(after[:1], "your") and not any_has(after, "quality", *NOUNS)
+
+
 def _is_negated(words: Sequence[Word]) -> bool:
     """Whether a negation is about the verb, and not inside a description."""
     for at, word in enumerate(words):
@@ -85,10 +100,13 @@ def _is_about_a_possession(words: Sequence[Word]) -> bool:
 
 def _mood_of_copula(words: Sequence[Word]) -> Mood:
     """ "It is the red one" describes what is wanted. "The red one is big" only tells of it."""
-    subject = [w for w in words[: find(words, "copula")] if not w.has("filler", "yes")]
+    subject = [w for w in words[: find(words, "copula", "with")] if not w.has("filler", "yes")]
     if not any_has(words, "grounded"):
         return "chat"
-    if any_has(subject[:1], "place", "relation", "region", "between", "link", "most"):
+    is_place = not any_has(subject[:1], *DETERMINERS) and not any_has(
+        subject, "quality", "unknown", "you"
+    )
+    if is_place or any_has(subject[:1], "place", "relation", "between", "link", "most"):
         return "description"  # "below the green one is a red one"
     if any_has(subject, "you"):
         return "chat"

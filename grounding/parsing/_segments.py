@@ -49,7 +49,7 @@ def cut_into_segments(words: Sequence[Word], order: WordOrder) -> list[Segment]:
             continue
         if word.has(*VERBS) and not _is_verb(current.words, word, words[at + 1 : at + 2], order):
             word = Word(word.term, word.tags - VERBS | ({"wanted"} if word.has("want") else set()))
-        if start := _start_of_next_clause(current, word, order):
+        if start := _start_of_next_clause(current, word, words[at + 1 : at + 2], order):
             segments.append(Segment([], current.words[start:]))
             del current.words[start:]
         segments[-1].words.append(word)
@@ -105,16 +105,21 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: W
     return takes_object or not any_has(described, "relative", "you", "speaker") or word.has("leave")
 
 
-def _start_of_next_clause(current: Segment, word: Word, order: WordOrder) -> int:
+def _start_of_next_clause(
+    current: Segment, word: Word, after: Sequence[Word], order: WordOrder
+) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
+    if not word.has(*(_CONTENT if order.verb_last else VERBS)):
+        return 0
     is_whole = current.verb or any_has(said[:1], "except")  # "instead of that take this"
+    is_whole = is_whole or (any_has(said, "remark", "copula") and any_has(after, *DETERMINERS))
     if not (is_whole and any_has((w for w in said if not w.has("relative")), *_CONTENT)):
         return 0
     if order.verb_last:
         is_done = said[-1].has(*VERBS, "dont", "negation", "filler")
-        return len(said) if is_done and word.has(*_CONTENT) else 0
-    if not word.has(*VERBS) or (word.has("leave") and current.verb == "leave"):
+        return len(said) if is_done else 0
+    if word.has("leave") and current.verb == "leave":
         return 0
     start = len(said)
     while said[start - 1].has(*_BEFORE_VERB) and not said[start - 1].has(*_CONTENT, *VERBS):

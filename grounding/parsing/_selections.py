@@ -76,7 +76,7 @@ def _floating(words: Sequence[Word], start: int) -> list[int]:
         if (
             words[at].has(*BOUNDARIES)
             and any_has(rest[:1], "all")
-            and not any_has(rest, "grounded")
+            and not any_has(rest, "grounded", "unknown", "not")
         ):
             return list(range(at + 1, len(words)))
     return []
@@ -112,5 +112,7 @@ def _anaphor(words: Sequence[Word], span: slice) -> Literal["", "it", "them", "o
         return "" if any_has(rest, "relation", "than") and not any_has(words, "put") else "other"
     if any_has(head, "them") or (any_has(rest[:1], "link") and any_has(rest[1:2], "them")):
         return "them"
+    if any_has(head[:1], "it") and any_has(head[:1], "pronoun"):
+        return "it"
     is_described = any_has(head, "grounded", "ordinal", "unknown") or any_has(rest[:1], "relative")
     return "it" if (any_has(head, "it") or not head) and not is_described else ""

@@ -47,6 +47,8 @@ class Vocabulary:
     feature_weights: Mapping[Context, Mapping[str, float]] = field(default_factory=dict)
     reading_weights: Mapping[str, float] = field(default_factory=lambda: DEFAULT_READING_WEIGHTS)
     none_threshold: float = DEFAULT_NONE_THRESHOLD
+    # How often a sure answer was right although these speakers used a word that was unknown.
+    harmless_unknown: float = 0.0
     conversation: Any = None  # LUX as one conversation has shifted it
 
     @property
