@@ -106,7 +106,7 @@ def _mood_of_copula(words: Sequence[Word]) -> Mood:
     is_place = not any_has(subject[:1], *DETERMINERS) and not any_has(
         subject, "quality", "unknown", "you"
     )
-    if is_place or any_has(subject[:1], "place", "relation", "between", "link", "most"):
+    if is_place or any_has(subject[:1], "place", "region", "relation", "between", "link", "most"):
         return "description"  # "below the green one is a red one"
     if any_has(subject, "you"):
         return "chat"

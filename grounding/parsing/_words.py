@@ -157,5 +157,5 @@ def _slips(word: str) -> Iterator[str]:
     for at in range(1, len(word)):
         yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
         yield word[: at + 1] + word[at:]
-        if len(word) >= _SHORTEST_OMISSION and at < len(word) - 2:
+        if len(word) >= _SHORTEST_OMISSION and at < len(word) - 1:
             yield word[:at] + word[at + 1 :]
