@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 import sensors
 from benchmarks._corpora import DATA
 from grounding import Lexicon, Recording
-from grounding.association import Corpus, Findings, attribute_evidence
+from grounding.association import Corpus, WordTests, attribute_evidence
 from grounding.lexicon import Learner
 from grounding.parsing import Vocabulary
 from grounding.simulation import Language, lessons, to_examples
@@ -55,7 +55,7 @@ def testing(examples):
     start = time.perf_counter()
     evidence = {"hsi": attribute_evidence(corpus, space, rng)}
     result = (
-        Findings(corpus, {}, {}).extended(evidence, groups=6, rng_for=lambda _: rng).tests["hsi"]
+        WordTests(corpus, {}, {}).extended(evidence, groups=6, rng_for=lambda _: rng).results["hsi"]
     )
     ours = time.perf_counter() - start
 

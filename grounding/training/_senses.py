@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.association import LEAST_COUNT, Corpus, Findings, Gap
+from grounding.association import LEAST_COUNT, Corpus, Findings, Gap, WordTests
 from grounding.meaning import Field, Sense
 from grounding.parsing import Vocabulary, read_terms
 from grounding.training._fields import FieldFitter
@@ -34,7 +34,7 @@ class FirstSenses:
         self.start = self.vocabulary = replace(start, spaces={**start.spaces, **spaces})
         # The sense from which each word is fitted, by (word, whether it is a relation).
         self.priors: dict[tuple[str, bool], Sense] = {}
-        self.findings = Findings(corpus, {}, {})
+        self.findings = Findings(WordTests(corpus, {}, {}))
 
     def is_new_relation(self, word: str) -> bool:
         group = self.findings.best(self.corpus.index[word])
@@ -60,7 +60,7 @@ class FirstSenses:
                 word in self.start.relations or word in self.start.fillers
             )
             if has_other_use and (
-                not group or self.findings.field(number, group).gain < _OTHER_USE_GAIN
+                not group or self.findings.tests.field(number, group).gain < _OTHER_USE_GAIN
             ):
                 continue
             if group and word in earlier and earlier[word].group == group:
@@ -82,7 +82,7 @@ class FirstSenses:
     def _keeps(self, number: int, known: Sense) -> bool:
         """Whether a known sense stands, though the data prefer another group. It goes only if the
         data could have borne it out and show nothing of it."""
-        test = self.findings.tests.get(known.group)
+        test = self.findings.tests.results.get(known.group)
         is_rare = self.corpus.counts[number] < _REFUTING_USES
         return test is None or is_rare or test.p[number] < _REFUTED_P
 
@@ -105,11 +105,11 @@ class FirstSenses:
     def describing(self) -> dict[str, Sense]:
         """The words that say what an object is like."""
         strengths = {
-            word: (sense, self.findings.strength(number, sense.group))
+            word: (sense, self.findings.tests.strength(number, sense.group))
             for number, word in self._open_entries()
             if (sense := self.vocabulary.attribute(word))
             and sense.role != "place"
-            and sense.group in self.findings.evidence
+            and sense.group in self.findings.tests.evidence
         }
         pointed = [example.target is not None for example in self.corpus.examples]
         least = float(np.interp(sum(pointed), (0, len(pointed)), _DESCRIBING_GAINS))

@@ -9,6 +9,7 @@ from grounding.association import (
     Association,
     Corpus,
     Evidence,
+    Findings,
     Gap,
     attribute_evidence,
     find_gaps,
@@ -41,9 +42,10 @@ def train(
         return np.random.default_rng([seed, *purpose.encode()])
 
     def test(evidence: Mapping[str, Evidence | None]) -> None:
-        senses.findings = senses.findings.extended(
+        tests = senses.findings.tests.extended(
             evidence, groups=len(fitters), rng_for=lambda name: rng(f"test {name}"), jobs=jobs
         )
+        senses.findings = Findings(tests)
 
     def test_relations(describing: Mapping[str, Sense]) -> list[Gap]:
         gaps = find_gaps(thinned, senses.vocabulary, describing)
