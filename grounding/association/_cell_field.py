@@ -35,12 +35,12 @@ def cell_field(rows: Observations, word: int) -> CellField:
             each @ rows.classes + 1e-9 for each in (observed, expected, background)
         )
     seen, prior = observed / background, background / background.sum()
-    shares = prior
-    for _ in range(_EM_STEPS):
-        responsibilities = seen * shares
-        responsibilities /= responsibilities.sum(axis=1, keepdims=True)
-        total = weights @ responsibilities + _IMAGINED_USES * prior
-        shares = total / total.sum()
+    shares, imagined = prior, _IMAGINED_USES * prior
+    for _ in range(_EM_STEPS - 1):  # both steps at once, and free of scale
+        shares = shares * (weights / (seen @ shares) @ seen) + imagined
+    responsibilities = seen * shares / (seen @ shares)[:, None]
+    total = weights @ responsibilities + imagined
+    shares = total / total.sum()
 
     def gain(left_out: np.ndarray) -> float:
         rest = total - left_out[:, None] * responsibilities

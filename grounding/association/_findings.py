@@ -20,6 +20,7 @@ _INDEPENDENT = 0.75  # the share of those that must be left once the first group
 _REDUNDANT_FACTOR, _REDUNDANT_MARGIN = 4.0, 0.6
 _RARE = 15  # utterances up to which a word may be given a meaning on trial
 _TRIAL_GAIN = 0.1  # bits a use that a commoner word needs instead, with a promising q-value
+_HOPELESS_P = 0.5  # chance does better than that
 _TRIAL_UNNAMED = 0.3  # the share of its targets that must still want a name
 _TRIAL_BITS = 2.0  # that its uses must predict of each other
 _BOUND = 0.25  # the bond from which a relation word keeps its neighbour, as in "left of"
@@ -112,26 +113,21 @@ class Findings:
         pointed = (self.corpus.pointed[holders, 0] >= 0).sum()
         if self._unnamed[holders].sum() < max(LEAST_COUNT, _TRIAL_UNNAMED * pointed):
             return None
-        merits = {}
-        for group, evidence in self.tests.evidence.items():
-            if (
-                not isinstance(evidence, AttributeEvidence)
-                or not self.tests.results[group].permutations[word]
-            ):
+        merits, tests = {}, self.tests
+        is_rare = self.corpus.counts[word] <= _RARE
+        for group, evidence in tests.evidence.items():
+            if evidence.domain.pairwise or tests.results[group].p[word] > _HOPELESS_P:
                 continue
-            if self.is_significant(word, group) and self.tests.explainer(word, group) is not None:
-                return None
-            if self.corpus.counts[word] <= _RARE:
-                found = self.tests.field(word, group)
-                merits[group] = _merit(evidence.domain, found.gain_by_use) * found.uses
-            elif (
-                self.tests.q[group][word] <= PROMISING_Q
-                and self.tests.explainer(word, group) is None
-            ):
-                found = self.tests.field(word, group)
-                merits[group] = (
-                    _merit(evidence.domain, found.gain) * found.uses * (found.gain > _TRIAL_GAIN)
-                )
+            if not is_rare and tests.q[group][word] > PROMISING_Q:
+                continue
+            is_significant = tests.is_significant(word, group)
+            if (is_significant or not is_rare) and tests.explainer(word, group) is not None:
+                if is_significant:
+                    return None
+                continue
+            field = tests.field(word, group)
+            gain = field.gain_by_use if is_rare else field.gain * (field.gain > _TRIAL_GAIN)
+            merits[group] = _merit(evidence.domain, gain) * field.uses
         best = max(merits, key=merits.__getitem__, default=None)
         return best if best and merits[best] > _TRIAL_BITS else None
 

@@ -23,6 +23,8 @@ def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]
     recordings = {os.path.realpath(each): each for each in around + read if _is_recording(each)}
     taken: dict[_Identity | None, str] = {}
     for folder in recordings.values():
+        if not _may_touch(written, folder):
+            continue  # which spares reading a long recording twice
         from grounding.recording._inventory import recording_files
 
         for file in recording_files(folder):
@@ -42,6 +44,16 @@ def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]
 
 def _is_recording(path: Path) -> bool:
     return os.path.lexists(path / "recording.json")
+
+
+def _may_touch(outputs: Iterable[Path], folder: Path) -> bool:
+    """Whether an output lies in the folder, or links may lead from one to the other."""
+    root = os.path.realpath(folder).casefold()
+    for path in outputs:
+        is_inside = Path(os.path.realpath(path).casefold()).is_relative_to(root)
+        if is_inside or (os.path.isfile(path) and path.stat().st_nlink > 1):  # noqa: PTH113
+            return True
+    return any(path.is_symlink() for path in folder.rglob("*"))
 
 
 def _files_in(path: Path) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """`grounding learn`: the words × groups table, and a lexicon."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +25,7 @@ from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcr
 if TYPE_CHECKING:
     from grounding.lexicon import Association, Lexicon
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _MOST_UNGROUNDED = 12  # rows of words that pass no test, the most frequent ones
 
 
@@ -50,6 +52,8 @@ def learn(
     from grounding.recording import Recording
     from grounding.speech import with_text
 
+    # A corpus is a million objects that all stay. Searching them for cycles is a tenth of the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     opened, fixed = [Recording.open(path) for path in recordings], load_setup(setup, perceiver)
     protect_inputs([output], [*recordings, setup, model_folder(whisper_model)])
     with workers(jobs, scheduler) as jobs:
