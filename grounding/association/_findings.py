@@ -15,6 +15,7 @@ from grounding.association._word_tests import LEAST_COUNT, PROMISING_Q, WordTest
 from grounding.meaning import Domain
 
 _FURTHER_GAIN = 0.4  # bits a use that a second group must predict: one object in four ruled out
+_FURTHER_ROWS = 5  # scenes; fewer things have something more in common by chance
 _INDEPENDENT = 0.75  # the share of those that must be left once the first group is known
 # A group that mostly repeats others has to beat them by this factor or these bits.
 _REDUNDANT_FACTOR, _REDUNDANT_MARGIN = 4.0, 0.6
@@ -46,6 +47,8 @@ class Findings:
         nearly as much of the referents once the groups before it are known as it does alone."""
         first, further = self.tests.evidence[main], list[str]()
         if not isinstance(first, AttributeEvidence) or first.domain.role == "place":
+            return further
+        if len(first.rows.uses(word)[0]) < _FURTHER_ROWS:
             return further
         known = first.at_objects(self.tests.field(word, main))
         for group in self._ranked(word):

@@ -107,7 +107,8 @@ class WordTests:
 
     def explainer(self, word: int, group: str) -> int | None:
         """The word whose company accounts for this one's association. A word that tells as much as
-        its companion can stand in for it, as "king" can for "burger", unless every utterance has it."""
+        its companion can stand in for it, as "king" can for "burger", unless it is in every
+        utterance, as "this" is in a row of lessons."""
         found = self.companion(word, group)
         if found is None or self.domain(group).pairwise:
             return found

@@ -78,6 +78,13 @@ def test_a_word_may_be_about_two_groups(targets):
     assert len(lexicon._vocabulary.attributes["belo"].fields) == 1
 
 
+def test_six_lessons_show_both_of_a_words_groups():
+    rng = np.random.default_rng(0)
+    taught = [pointed(rng, "this is a karot", paint="ruza", area=BIG) for _ in range(6)]
+    sense = learn_examples(taught)._vocabulary.attributes["karot"]
+    assert {field.group for field in sense.fields} == {"hsi", "area"}
+
+
 def test_crowded_scenes_are_thinned_and_still_teach_relations():
     rng = np.random.default_rng(0)
     lexicon = learn_examples(crowded(rng, scenes=6, objects=300), from_scratch=True)
