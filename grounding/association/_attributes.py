@@ -46,10 +46,15 @@ class AttributeEvidence:
         """How many bits a use the field tells of the word's referents, beyond what is told by
         `given`: the word's field in another group, at each object."""
         uses, ratios = _Uses(self.corpus, word), self.at_objects(field)
-        given = np.ones(len(ratios)) if given is None else given
-        chances = uses.prior * given[uses.objects]
+        chances, background = uses.prior, np.ones(len(ratios))
+        if given is not None:
+            # Whether the groups go together anyway is for the objects that were not meant to show.
+            chances = chances * given[uses.objects]
+            chances /= np.repeat(uses.sums(chances), uses.sizes)
+            meant = np.bincount(uses.objects, chances, len(ratios))
+            background = given * np.maximum(1 - meant, 1e-9)
         found = uses.sums(chances * ratios[uses.objects]) / uses.sums(chances)
-        return float(np.log2(found / np.average(ratios, weights=given)).mean())
+        return float(np.log2(found / np.average(ratios, weights=background)).mean())
 
     def at_objects(self, field: CellField) -> np.ndarray:
         """The field at each object of the corpus. An unmeasured one is no likelier than usual."""
