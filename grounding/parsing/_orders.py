@@ -37,7 +37,6 @@ class Selection:
     head: Sequence[Term] = ()
     names_thing: bool = True  # whether it could mean any object, if it has no word with a meaning
     is_next: bool = False  # whether it follows "then", when what was picked up is gone
-
     is_terse: bool = False  # whether it is one short clause, with no room for remarks
 
     def narrowed_to(self, description: Description) -> "Selection":
@@ -78,8 +77,7 @@ class OrderReader:
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
             words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
-        parts = conjuncts(words, clause.moves)
-        parts = _with_shared_words(parts)
+        parts = _with_shared_words(conjuncts(words, clause.moves))
         if clause.mood == "prohibition":
             parts = [part for each in parts for part in _alternatives(each)]
         orders, waiting = [], []
@@ -125,8 +123,9 @@ class OrderReader:
         grammar = self.vocabulary.grammar.completed
         is_order = clause.mood != "description"
         quantity, words = read_quantity(words, grammar, moves=moves, is_order=is_order)
-        start, end = _exception(words, quantity, moves)
-        parts = conjuncts(words[start + 1 : end], moves=False) if start < end else []
+        start, end = _exception(words, quantity, moves, grammar.order.verb_last)
+        excepted = [word for word in words[start:end] if not word.has("except", "but")]
+        parts = conjuncts(excepted, moves=False) if excepted else []
         excluded = [self._excluded(each) for part in parts for each in _alternatives(part)]
         words = [*words[:start], *words[end:]]
         head = words[head_span(words, grammar.order, moves)]
@@ -221,8 +220,12 @@ def _alternatives(words: Sequence[Word]) -> list[Sequence[Word]]:
     return [words[:at], *_alternatives(words[at + 1 :])] if at < len(words) else [words]
 
 
-def _exception(words: Sequence[Word], quantity: Quantity, moves: bool) -> tuple[int, int]:
+def _exception(
+    words: Sequence[Word], quantity: Quantity, moves: bool, is_postposed: bool
+) -> tuple[int, int]:
     """The span of "except the red one"; an empty one at the end if there is none."""
+    if is_postposed and (at := find(words, "except")) < len(words):
+        return 0, at + 1
     is_set = quantity.count != 1 or quantity.kind == "any"
     for at, word in enumerate(words):
         rest = words[at + 1 :]

@@ -82,11 +82,11 @@ def test_german_questions_are_answered_and_asked_in_german(german):
 VERB_LAST = {
     "language": "xx",
     "order": {"verb_last": True, "landmark_first": True},
-    "classes": {"placeholder": ["もの"], "not": ["くない"], "link": ["の"]},
+    "classes": {"placeholder": ["もの"], "not": ["くない"], "link": ["の"], "and": ["と"]},
     "ordinals": {"二番目": 2},
     "cues": {
         "pick": ["取って", "取ら"], "dont": ["ないで"], "all": ["全部"], "retract": ["いや"],
-        "filler": ["を", "ください"], "then": ["それから"],
+        "filler": ["を", "ください"], "then": ["それから"], "except": ["以外"],
     },
 }  # fmt: skip
 
@@ -99,11 +99,14 @@ VERB_LAST = {
     f   | 青ものを取らないで黄色ものを取って
     f   | 青もの、いや、黄色ものを取って
     a b | 赤ものを全部取って
+    c f | 赤と緑以外の全部を取って
     c f | 青ものを取って、それから黄色ものを取って
     """),
 )
 def test_a_language_with_no_spaces_and_the_verb_last(steps, text):
-    lexicon = speaking(Grammar.model_validate(VERB_LAST), 青="blue", 黄色="yellow", 赤="red")
+    lexicon = speaking(
+        Grammar.model_validate(VERB_LAST), 青="blue", 黄色="yellow", 赤="red", 緑="green"
+    )
     assert sorted(done(lexicon.resolve(TABLE, text)).split()) == steps.split()
 
 
