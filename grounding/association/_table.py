@@ -17,6 +17,7 @@ class Association:
     # Of a word that is significant and yet has no group:
     explained_by: str | None = None  # the word whose company made it significant
     reason: str | None = None  # why it has none
+    provisional: bool = False  # it has a meaning that no test has confirmed
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

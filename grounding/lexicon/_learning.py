@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from grounding._errors import InputError
 from grounding._example import Example
+from grounding.lexicon._groups import groups_of
 from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
 from grounding.training import train, with_harmless_unknown
-from sensors import GROUPS, SensorGroup
-from sensors._perceived_groups import perceived_groups
+from sensors import SensorGroup
 
 EM_ITERATIONS = 2
 
@@ -51,7 +50,7 @@ def extended(
     """A lexicon that knows what `start` does and what the examples add."""
     standing = [example for example in examples if not _is_withdrawn(example)]
     known = start._vocabulary
-    groups = _groups(standing, known, groups)
+    groups = groups_of(standing, known, groups)
     vocabulary, associations = train(
         standing, known, groups, seed=seed, jobs=jobs, iterations=iterations, weighs=weighs
     )
@@ -61,20 +60,3 @@ def extended(
 def _is_withdrawn(example: Example) -> bool:
     """Whether its speaker took it back in a live session."""
     return bool(example.utterance and (example.utterance.model_extra or {}).get("withdrawn"))
-
-
-def _groups(
-    examples: Sequence[Example], known: Vocabulary, given: Iterable[SensorGroup]
-) -> list[SensorGroup]:
-    scenes = {id(example.scene): example.scene for example in examples}.values()
-    widths = {
-        k: len(v) for scene in scenes for each in scene.objects for k, v in each.extra.items()
-    }
-    groups = {group.name: group for group in perceived_groups(scenes)}
-    groups |= {n: SensorGroup.from_extra(n, (None,) * widths[n]) for n in sorted(widths)}
-    groups |= {group.name: group for group in given}
-    if taken := [name for name, group in groups.items() if GROUPS.get(name, group) is not group]:
-        raise InputError(f"sensor group {taken[0]!r} is built in; give yours another name")
-    return list(
-        (dict(GROUPS) | groups | {n: s.domain.group for n, s in known.spaces.items()}).values()
-    )

@@ -10,14 +10,17 @@ from typing import Any
 import numpy as np
 
 from grounding._errors import InputError
-from grounding._example import Listener
+from grounding._example import Example, Listener
 from grounding._files import BUILTIN_FILE
 from grounding.association import Association
+from grounding.lexicon._groups import groups_of
 from grounding.lexicon._millimetres import with_millimetres
+from grounding.lexicon._pointing import Pointer, pointed_example
 from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
 from grounding.parsing import Grammar, Vocabulary, read_terms
+from grounding.teaching import Belief, belief, forgotten, most_informative, taught
 from sensors import Scene, SensorGroup
 
 
@@ -85,6 +88,45 @@ class Lexicon:
         answer = resolve(self._vocabulary, scene, text, listener, narrowing, after)
         return with_millimetres(answer, scene)
 
+    def teach(
+        self,
+        scene: Scene,
+        text: str,
+        target: Pointer | None = None,
+        *,
+        targets: Sequence[Pointer] = (),
+        landmark: Pointer | None = None,
+        listener: Listener = "beside",
+        groups: Iterable[SensorGroup] = (),
+    ) -> "Lexicon":
+        """A new lexicon that has had one more lesson.
+
+        `text` is said of `target`, which is an object's id or a pixel on it: "this is a blicket",
+        "this is not a blicket", or a request that was answered wrongly. `targets` are several such
+        objects, and `landmark` the one that a relation is to. A definition needs no target.
+        `groups` are your own sensor groups, which a word may be about too.
+        """
+        example = pointed_example(scene, text, target, targets, landmark, listener)
+        return after_lesson(self, example, groups)
+
+    def forget(self, word: str) -> "Lexicon":
+        """A new lexicon to which the word is unknown."""
+        key = entry_of(self, word)
+        rows = {name: row for name, row in self.words.items() if name != key}
+        return Lexicon(forgotten(self._vocabulary, key), rows, self.sounds)
+
+    def belief(self, word: str) -> list[Belief]:
+        """What the word may be about, likeliest first. Empty if it has no meaning."""
+        sense = self._sense(word)
+        return belief(sense) if sense else []
+
+    def most_informative(self, scene: Scene, word: str) -> str | None:
+        """The id of the object of which it would help most to hear whether a taught word applies.
+        None if no answer about this scene would tell much."""
+        sense = self._sense(word)
+        index = sense and most_informative(Situation(self._vocabulary, View(scene)), sense)
+        return None if index is None else scene.objects[index].id
+
     def describe(self, scene: Scene) -> dict[str, str]:
         """For each object's id, a short description that singles it out."""
         descriptions = describe(Situation(self._vocabulary, View(scene)))
@@ -133,6 +175,46 @@ class Lexicon:
             key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses),
             default=None,
         )
+
+
+def after_lesson(lexicon: Lexicon, example: Example, groups: Iterable[SensorGroup] = ()) -> Lexicon:
+    """`Lexicon.teach`, for an Example."""
+    before = lexicon._vocabulary
+    after = taught(before, example, groups_of([example], before, groups))
+    rows = dict(lexicon.words)
+    for word, evidence in after.evidence.items():
+        if evidence is not before.evidence.get(word):
+            row = rows.get(word, Association(word, 0, None, {}, {}, {}))
+            rows[word] = replace(row, count=row.count + 1)
+    return Lexicon(after, with_provisional(after, rows), lexicon.sounds)
+
+
+def with_provisional(
+    vocabulary: Vocabulary, rows: Mapping[str, Association]
+) -> dict[str, Association]:
+    """The table, with a row for each taught word, saying which meanings no test has confirmed."""
+    marked = dict(rows)
+    for word, evidence in vocabulary.evidence.items():
+        row = rows.get(word) or Association(word, evidence.count, None, {}, {}, {})
+        is_provisional = vocabulary.has_meaning(word) and not evidence.confirmed
+        marked[word] = (
+            row if row.provisional == is_provisional else replace(row, provisional=is_provisional)
+        )
+    return marked
+
+
+def entry_of(lexicon: Lexicon, word: str) -> str:
+    """The name under which the lexicon knows a word or one of its forms."""
+    vocabulary = lexicon._vocabulary
+    said = " ".join(vocabulary.grammar.split(word))
+    for name, evidence in vocabulary.evidence.items():
+        if said in (name, *evidence.forms):
+            return name
+    if vocabulary.has_meaning(said) or said in lexicon.words or said in vocabulary.fillers:
+        return said
+    if stem := vocabulary.grammar.stem(said, vocabulary.has_meaning):
+        return stem[0]
+    raise InputError(f"{word!r} is not a word of this lexicon")
 
 
 def save_as_builtin(lexicon: Lexicon, path: Path) -> None:

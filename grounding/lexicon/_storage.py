@@ -7,15 +7,25 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
+from pydantic import BaseModel, PositiveFloat, ValidationError
 from pydantic import Field as Constraint
 
 from grounding._errors import InputError
 from grounding._files import replacing
 from grounding.association import Association
 from grounding.lexicon._format1 import upgraded
+from grounding.lexicon._stored_words import (
+    Stored,
+    StoredEvidence,
+    StoredPrecedent,
+    StoredSense,
+    WordReader,
+    stored_evidence,
+    stored_precedent,
+    stored_sense,
+)
 from grounding.listener import OTHER_KINDS, absolute_weights, feature_names, is_condition
-from grounding.meaning import BUILT_IN, Domain, Field, Kind, Sense, Space
+from grounding.meaning import BUILT_IN, Domain, Kind, Space
 from grounding.parsing import (
     DEFAULT_NONE_THRESHOLD,
     DEFAULT_READING_WEIGHTS,
@@ -34,11 +44,9 @@ _SHIPPED = {**GROUPS, WAVELET_SHAPE.name: WAVELET_SHAPE}
 Contents = tuple[Vocabulary, dict[str, Association], dict[str, Any] | None]
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+class _Group(BaseModel):
+    model_config = Stored.model_config
 
-
-class _Group(_Stored):
     source: Literal["built-in", "extra", "function"]
     version: int
     kind: Kind
@@ -51,32 +59,21 @@ class _Group(_Stored):
     centres: list[list[float]]
 
 
-class _Field(_Stored):
-    model_config = ConfigDict(extra="forbid")
+class _Lexicon(BaseModel):
+    model_config = Stored.model_config
 
-    weights: list[float] = []
-    colors: dict[str, float] = {}
-    color_weight: float = 1.0
-    axis: list[float] | None = None
-
-
-class _Sense(_Stored):
-    fields: dict[str, _Field] = Constraint(min_length=1)  # by group, the main one first
-    uses: float = 0.0
-    order: float = 0.5
-    on_trial: bool = False
-
-
-class _Lexicon(_Stored):
     grammar: Grammar | str  # a code stands for the shipped file
     names_colors: bool
     borrows_colors: bool
     none_threshold: PositiveFloat = DEFAULT_NONE_THRESHOLD
     harmless_unknown: float = Constraint(0.0, ge=0, le=1)
     groups: dict[str, _Group]
-    attributes: dict[str, _Sense]
-    relations: dict[str, _Sense]
+    attributes: dict[str, StoredSense]
+    relations: dict[str, StoredSense]
     fillers: list[str]
+    evidence: dict[str, StoredEvidence] = {}
+    precedents: list[StoredPrecedent] = []
+    forgotten: list[str] = []
     feature_weights: dict[str, dict[str, dict[str, float]]] = {}  # by kind, condition and feature
     reading_weights: dict[str, float] = {}
     words: list[Association] = []
@@ -97,6 +94,11 @@ def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) 
         "feature_weights": weights,
         "reading_weights": dict(sorted(vocabulary.reading_weights.items())),
     }
+    taught = {
+        "evidence": {word: stored_evidence(each) for word, each in vocabulary.evidence.items()},
+        "precedents": list(map(stored_precedent, vocabulary.precedents)),
+        "forgotten": sorted(vocabulary.forgotten),
+    }
     document = {
         "kind": _KIND,
         "format": FORMAT,
@@ -104,9 +106,10 @@ def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) 
         "names_colors": vocabulary.names_colors,
         "borrows_colors": vocabulary.borrows_colors,
         "groups": {name: _stored_group(space) for name, space in vocabulary.spaces.items()},
-        "attributes": _stored_senses(vocabulary.attributes),
-        "relations": _stored_senses(vocabulary.relations),
+        "attributes": {w: stored_sense(s) for w, s in sorted(vocabulary.attributes.items())},
+        "relations": {w: stored_sense(s) for w, s in sorted(vocabulary.relations.items())},
         "fillers": sorted(vocabulary.fillers),
+        **{key: value for key, value in taught.items() if value},
         "words": [row.to_dict() for row in words.values()],
         "sounds": sounds,
     }
@@ -134,19 +137,6 @@ def _stored_group(space: Space) -> dict[str, Any]:
         "offset": space.offset,
         "scale": space.scale,
         "centres": space.centres,
-    }
-
-
-def _stored_senses(senses: Mapping[str, Sense]) -> dict[str, Any]:
-    return {
-        word: {
-            "fields": {
-                field.group: {name: getattr(field, name) for name in _Field.model_fields}
-                for field in sense.fields
-            },
-            **{name: getattr(sense, name) for name in _Sense.model_fields if name != "fields"},
-        }
-        for word, sense in sorted(senses.items())
     }
 
 
@@ -181,7 +171,7 @@ def read_lexicon(path: Path, own_groups: Iterable[SensorGroup]) -> Contents:
 
 def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Contents:
     senses = (*stored.attributes.values(), *stored.relations.values())
-    used = {name for sense in senses for name in sense.fields}
+    used = {name for sense in senses for name in sense.groups}
     spaces = {
         name: _space(name, group, own_groups)
         for name, group in stored.groups.items()
@@ -189,11 +179,12 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
     }
     if unknown := [name for name in stored.reading_weights if not is_reading_feature(name)]:
         raise InputError(f"reading_weights names an unknown feature, {unknown[0]!r}")
+    read = WordReader(spaces)
     vocabulary = Vocabulary(
         Grammar.of(stored.grammar) if isinstance(stored.grammar, str) else stored.grammar,
         spaces,
-        {word: _sense(word, sense, spaces, False) for word, sense in stored.attributes.items()},
-        {word: _sense(word, sense, spaces, True) for word, sense in stored.relations.items()},
+        {word: read.sense(word, sense, False) for word, sense in stored.attributes.items()},
+        {word: read.sense(word, sense, True) for word, sense in stored.relations.items()},
         frozenset(stored.fillers),
         stored.names_colors,
         stored.borrows_colors,
@@ -206,6 +197,9 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
         {**DEFAULT_READING_WEIGHTS, **stored.reading_weights},
         stored.none_threshold,
         harmless_unknown=stored.harmless_unknown,
+        evidence={word: read.evidence(word, each) for word, each in stored.evidence.items()},
+        precedents=tuple(map(read.precedent, stored.precedents)),
+        forgotten=frozenset(stored.forgotten),
     )
     _check_weights(vocabulary)
     return vocabulary, {row.word: row for row in stored.words}, stored.sounds
@@ -257,22 +251,3 @@ def _space(name: str, stored: _Group, own_groups: Mapping[str, SensorGroup]) -> 
     offset, scale = np.array([stored.offset, stored.scale], np.float32)
     centres = np.array(stored.centres, np.float32).reshape(-1, width)
     return Space(domain, offset, scale, centres, stored.source == "extra")
-
-
-def _sense(word: str, stored: _Sense, spaces: Mapping[str, Space], pairwise: bool) -> Sense:
-    fields = []
-    for name, field in stored.fields.items():
-        if (space := spaces.get(name)) is None:
-            raise InputError(
-                f"{word!r} is about an unknown group, {name!r}; it has {', '.join(spaces)}"
-            )
-        if (
-            space.domain.pairwise != pairwise
-            or len(field.weights) > 1 + sum(space.centres.shape)
-            or (field.axis is not None and len(field.axis) != len(space.offset))
-        ):
-            raise InputError(f"a damaged lexicon: {word!r} does not fit its group {name!r}")
-        axis = None if field.axis is None else np.array(field.axis)
-        weights = np.array(field.weights)
-        fields.append(Field(space.domain, weights, field.colors, field.color_weight, axis))
-    return Sense(**{**dict(stored), "fields": tuple(fields)})

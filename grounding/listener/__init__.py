@@ -19,6 +19,7 @@ from grounding.listener._interpretation import (
     interpret_text,
     target_senses,
 )
+from grounding.listener._precedents import coordinates_of, counterpart
 from grounding.listener._resolution import (
     Calculation,
     Candidate,
@@ -48,6 +49,8 @@ __all__ = [
     "absolute_weights",
     "context_weights",
     "contexts_of",
+    "coordinates_of",
+    "counterpart",
     "describe",
     "feature_names",
     "feature_values",

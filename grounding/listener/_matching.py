@@ -9,6 +9,7 @@ from scipy.special import expit
 from grounding.listener._claims import BETWEEN, NUMBER, PERSON, THAN, Claim, Match
 from grounding.listener._equation import claim_scores
 from grounding.listener._geometry import betweenness, group_membership, place_probability
+from grounding.listener._precedents import with_precedents
 from grounding.listener._situation import Situation
 from grounding.meaning import POSITION, Field, Sense
 from grounding.parsing import Link, Phrase, Use
@@ -32,9 +33,9 @@ class Matcher:
     def match(self, phrase: Phrase, among: np.ndarray | None = None) -> Match:
         """`among` weighs the candidates beforehand."""
         if among is not None:
-            return self._match(phrase, among)
+            return with_precedents(self.situation, phrase, self._match(phrase, among))
         if (known := self._matches.get(phrase)) is None:
-            known = self._matches[phrase] = self._match(phrase, self._everything)
+            known = self._matches[phrase] = self.match(phrase, self._everything)
         return known
 
     def _match(self, phrase: Phrase, among: np.ndarray) -> Match:

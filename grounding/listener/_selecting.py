@@ -7,6 +7,7 @@ import numpy as np
 
 from grounding.listener import _equation as equation
 from grounding.listener._groups import groups_of
+from grounding.listener._hypotheses import disputed
 from grounding.listener._interpretation import Interpretation, interpret
 from grounding.listener._resolution import Status
 from grounding.listener._situation import Situation
@@ -14,6 +15,7 @@ from grounding.listener._verdicts import EVEN, EXCLUDED, MEMBER, SURE, Verdict
 from grounding.parsing import Selection
 
 _RIVAL = 0.15  # of the best object's probability, from which another is asked about
+_TIED = 0.5  # of the best object's probability, from which another will do as well
 _OUTSIDER = 0.15  # of the best object's fit, under which another is plainly no member
 
 
@@ -48,6 +50,28 @@ def select(
     found: Interpretation | None = None,
 ) -> Choice:
     """`found` is the description's interpretation among the `allowed`, if that is known already."""
+    choice = _select(situation, selection, allowed, found)
+
+    def bears_out(assuming: Situation) -> bool:
+        other = _select(assuming, selection, allowed)
+        if other.status == "none" or len(choice.objects) > 1:
+            return other.status != "none" and set(other.objects) == set(choice.objects)
+        # Of several objects that fit alike, any will do.
+        return other.verdict.shares[choice.objects[0]] >= _TIED * other.verdict.shares.max()
+
+    if choice.status == "ok" and (
+        term := disputed(situation, selection.description.terms, bears_out)
+    ):
+        return choice.failed("unsure_word", "ambiguous", word=term.text)
+    return choice
+
+
+def _select(
+    situation: Situation,
+    selection: Selection,
+    allowed: np.ndarray,
+    found: Interpretation | None = None,
+) -> Choice:
     verdict = _verdict(situation, selection, allowed, found)
     choice = Choice(verdict, verdict.order[:1] or [int(verdict.shares.argmax())])
     quantity = selection.quantity

@@ -49,9 +49,22 @@ class Situation:
         """How well a sense applies: n values, or n×n for a relation."""
 
         def compute() -> np.ndarray:
-            return reduce(np.multiply, (expit(self.log_odds(f, aspect)) for f in sense.fields))
+            if not sense.hypotheses:
+                return self.product(sense.fields, aspect)
+            total = sum(p * self.product(fields, aspect) for p, fields, _ in sense.hypotheses)
+            return np.minimum(total, 1)
 
         return self.once((sense, aspect), compute)
+
+    def product(self, fields: tuple[Field, ...], aspect: Aspect = "") -> np.ndarray:
+        """How well all these fields apply."""
+
+        def applies(field: Field) -> np.ndarray:
+            if self.is_measured(field.group):
+                return expit(self.log_odds(field, aspect))
+            return np.full((self.count,) * (1 + field.domain.pairwise), expit(_UNMEASURED_LOG_ODDS))
+
+        return self.once((fields, aspect), lambda: reduce(np.multiply, map(applies, fields)))
 
     def log_odds(self, field: Field, aspect: Aspect = "") -> np.ndarray:
         return self.once((field, aspect), lambda: self._log_odds(field, aspect))
@@ -108,7 +121,7 @@ class Situation:
 
     def _at(self, field: Field, points: np.ndarray) -> np.ndarray:
         basis = self.vocabulary.spaces[field.group].basis(points)
-        return basis[..., : len(field.weights)] @ field.weights
+        return field.with_prototype(basis[..., : len(field.weights)] @ field.weights, points)
 
     def _log_odds(self, field: Field, aspect: Aspect) -> np.ndarray:
         missing = self.lacks(field.domain)
@@ -123,6 +136,9 @@ class Situation:
         if field.colors:
             model = self.vocabulary.color_model
             odds += field.color_weight * color_log_odds(model, field.colors, self.view.rgb)
+        if field.prototype or field.is_denied:
+            coordinates = np.nan_to_num(np.asarray(self.view.coordinates(field.domain)))
+            odds = field.with_prototype(odds, field.domain.seen_as(aspect, coordinates))
         odds[missing] = _UNMEASURED_LOG_ODDS
         if odds.ndim == 2:
             np.fill_diagonal(odds, -np.inf)

@@ -3,8 +3,10 @@
 from grounding.meaning._built_in import AREA, BOX, BUILT_IN, COLOR, POSITION, RELATION, SHAPE
 from grounding.meaning._colors import color_frequencies, color_log_odds
 from grounding.meaning._domain import Aspect, Domain, Kind, Role, apparent_kind
+from grounding.meaning._evidence import MOST_OBSERVATIONS, Evidence, Observation, Precedent
 from grounding.meaning._field import Field
-from grounding.meaning._sense import Sense
+from grounding.meaning._prototype import Prototype
+from grounding.meaning._sense import Hypothesis, Sense
 from grounding.meaning._space import Space, squared_distances
 from grounding.meaning._view import View
 
@@ -13,13 +15,19 @@ __all__ = [
     "BOX",
     "BUILT_IN",
     "COLOR",
+    "MOST_OBSERVATIONS",
     "POSITION",
     "RELATION",
     "SHAPE",
     "Aspect",
     "Domain",
+    "Evidence",
     "Field",
+    "Hypothesis",
     "Kind",
+    "Observation",
+    "Precedent",
+    "Prototype",
     "Role",
     "Sense",
     "Space",

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from grounding.meaning._domain import Domain
+from grounding.meaning._prototype import Prototype
 
 _MOSTLY = 0.6  # the share of an axis's squared length that names its direction
 
@@ -20,6 +21,8 @@ class Field:
     colors: Mapping[str, float] = field(default_factory=dict)  # LUX descriptions and their shares
     color_weight: float = 1.0
     axis: np.ndarray | None = None  # a unit vector toward "more so", if the field is a slope
+    prototype: Prototype | None = None  # from pointed lessons; the word applies there as well
+    is_denied: bool = False  # the word applies where all this does not
 
     @property
     def group(self) -> str:
@@ -27,8 +30,15 @@ class Field:
 
     @property
     def is_blank(self) -> bool:
-        """Whether it says nothing yet."""
+        """Whether it has neither weights nor colours."""
         return not len(self.weights) and not self.colors
+
+    def with_prototype(self, log_odds: np.ndarray, coordinates: np.ndarray) -> np.ndarray:
+        """The field's log odds, given those of its weights and colours at these coordinates."""
+        if self.prototype is not None:
+            near = self.prototype.log_odds(coordinates)
+            log_odds = near if self.is_blank else np.maximum(log_odds, near)
+        return -log_odds if self.is_denied else log_odds
 
     @cached_property
     def is_sideways(self) -> bool:

@@ -1,7 +1,7 @@
 """Text to a Request. It knows words and their classes, and no scene."""
 
 from grounding.parsing._descriptions import Description, Setting, read_description
-from grounding.parsing._grammar import COMMA, STOP, Grammar
+from grounding.parsing._grammar import COMMA, STOP, Grammar, WordClass
 from grounding.parsing._inquiries import Inquiry
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
 from grounding.parsing._orders import Order, Selection
@@ -37,6 +37,7 @@ __all__ = [
     "Term",
     "Use",
     "Vocabulary",
+    "WordClass",
     "is_reading_feature",
     "read_description",
     "read_place",

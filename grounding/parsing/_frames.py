@@ -19,6 +19,7 @@ REASON_SLOTS: dict[str, set[str]] = {
     "gone": set(),
     "several": set(),
     "unsure": set(),
+    "unsure_word": {"word"},
     "miscounted": {"asked", "count"},
     "no_group": set(),
     "lone_stack": set(),

@@ -78,6 +78,20 @@ class Places(_Table):
     millimetres: dict[str, float] = {}  # in each unit of length
 
 
+class Teaching(_Table):
+    """The frames in which a word is defined, each with the slots {word} and {meaning}."""
+
+    defines: tuple[str, ...] = ()
+    describes: tuple[str, ...] = ()  # of a well-known word, these only state a fact
+
+    @model_validator(mode="after")
+    def _has_its_slots(self) -> Self:
+        for frame in (*self.defines, *self.describes):
+            if slots_of(frame) != {"meaning", "word"} or frame.count("{") != 2:
+                raise ValueError(f"{frame!r} needs exactly the slots ['meaning', 'word']")
+        return self
+
+
 class Grammar(_Table):
     """Closed-class words by class. The default knows none, and only splits text into words."""
 
@@ -90,6 +104,7 @@ class Grammar(_Table):
     places: Places = Places()
     order: WordOrder = WordOrder()
     cues: dict[Cue, tuple[str, ...]] = {}
+    teach: Teaching = Teaching()
     say: Wording = Wording()
     reasons: dict[str, str] = {}
 
@@ -106,8 +121,15 @@ class Grammar(_Table):
     def of(language: str) -> "Grammar":
         """The shipped file for a code such as "en" or "de-AT", or else an empty grammar."""
         code = re.split("[-_]", language.lower())[0]
-        shipped = {path.stem: path for path in (Path(__file__).parent / "languages").glob("*.toml")}
+        shipped = Grammar.shipped()
         return Grammar.load(shipped[code]) if code in shipped else Grammar(language=code)
+
+    @staticmethod
+    @cache
+    def shipped() -> dict[str, Path]:
+        """The language files that come with the package, by code."""
+        folder = Path(__file__).parent / "languages"
+        return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
     @classmethod
     def load(cls, path: Path) -> "Grammar":

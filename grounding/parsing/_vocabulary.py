@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import lux
-from grounding.meaning import COLOR, Field, Sense, Space, color_frequencies
+from grounding.meaning import COLOR, Evidence, Field, Precedent, Sense, Space, color_frequencies
 from grounding.parsing._grammar import Grammar
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS
 
@@ -50,6 +50,9 @@ class Vocabulary:
     # How often a sure answer was right although these speakers used a word that was unknown.
     harmless_unknown: float = 0.0
     conversation: Any = None  # LUX as one conversation has shifted it
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)  # of the words taught one by one
+    precedents: tuple[Precedent, ...] = ()
+    forgotten: frozenset[str] = frozenset()  # words that even LUX gives no meaning
 
     @property
     def color_model(self) -> Any:
@@ -62,7 +65,7 @@ class Vocabulary:
         if not self.names_colors or word in self.relations or self.grammar.classes_of(word):
             return None
         if word not in self._named:
-            if not self.color_model.knows(word):
+            if word in self.forgotten or not self.color_model.knows(word):
                 return None
             self._named[word] = Sense((Field(COLOR, colors={word: 1.0}),))
         return self._named[word]
@@ -88,7 +91,7 @@ class Vocabulary:
         senses = {**self.relations, **self.attributes}
         colors = list(color_frequencies())[: _COMMON_COLORS * self.names_colors]
         words = [*colors, *sorted(senses, key=lambda word: (-senses[word].uses, word))]
-        return [word for word in words if word.isalpha()]
+        return [word for word in words if word.isalpha() and word not in self.forgotten]
 
     @cached_property
     def _named(self) -> dict[str, Sense]:

@@ -1,0 +1,155 @@
+"""Teaching an invented word by pointing, beside a nearest-example baseline.
+
+    python -m benchmarks.teaching [--photos] [--trials N]
+
+Each lesson is "this is a blicket" of one block among five, on a table taken at random from those
+that hold such a block. Each test is "the blicket" on another table, which holds exactly one.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table as Printed
+
+from benchmarks import _labelled_tables as tables
+from benchmarks._labelled_tables import Labels, Table
+from grounding import Lexicon
+from grounding.meaning import AREA, COLOR, SHAPE, View
+from sensors import Scene
+
+LESSON, REQUEST = "this is a blicket", "the blicket"
+TESTS = 6  # tables for each word, after each lesson
+WORLDS, TABLES = 8, 80  # simulated cameras, and tables under each
+Scores = dict[str, list[bool]]
+
+
+def nearest_example(examples: Sequence[tuple[Scene, int]], scene: Scene) -> int:
+    """The baseline: the object nearest to any example, in colour, shape and size together."""
+
+    def points(scene: Scene) -> np.ndarray:
+        found = (View(scene).coordinates(domain) for domain in (COLOR, SHAPE, AREA))
+        return np.hstack([each for each in found if each is not None])
+
+    shown = np.array([points(each)[index] for each, index in examples])
+    return int(np.linalg.norm(points(scene)[:, None] - shown, axis=2).min(axis=1).argmin())
+
+
+def fitting(table: Table, meaning: Labels) -> list[int]:
+    return [at for at, labels in enumerate(table.labels) if meaning.items() <= labels.items()]
+
+
+def trial(
+    rng: np.random.Generator,
+    start: Lexicon,
+    world: Sequence[Table],
+    about: Sequence[str],
+    most: int,
+) -> Iterator[tuple[str, bool]]:
+    """One word, taught `most` times: the name of each measure, with whether it was met."""
+    order = [world[at] for at in rng.permutation(len(world))]
+    labels = order[0].labels[rng.integers(len(order[0].labels))]
+    meaning = {key: labels[key] for key in about}
+    lessons = [at for at, table in enumerate(order) if fitting(table, meaning)][:most]
+    rest = [table for at, table in enumerate(order) if at not in lessons]
+    tests = [table for table in rest if len(fitting(table, meaning)) == 1][:TESTS]
+    if len(lessons) < most or not all(meaning.values()):
+        return
+    lexicon, examples = start, []
+    for count, table in enumerate((order[at] for at in lessons), 1):
+        target = int(rng.choice(fitting(table, meaning)))
+        id = table.scene.objects[target].id
+        lexicon = lexicon.teach(table.scene, LESSON, target=id)
+        examples.append((table.scene, target))
+        if count == 1:
+            answer = lexicon.resolve(table.scene, REQUEST)
+            yield "same table", answer.status == "ok" and answer.referents == [id]
+        for test in tests:
+            (right,), answer = fitting(test, meaning), lexicon.resolve(test.scene, REQUEST)
+            is_right = answer.ranking[0].id == test.scene.objects[right].id
+            yield f"{count}", is_right
+            yield f"{count} baseline", nearest_example(examples, test.scene) == right
+            yield f"{count} ok", answer.status == "ok" and is_right
+            yield "ok and wrong", answer.status == "ok" and not is_right
+    for table in [table for table in rest if not fitting(table, meaning)][:TESTS]:
+        yield "absent", lexicon.resolve(table.scene, REQUEST).status != "ok"
+
+
+def scores(
+    start: Lexicon, worlds: Sequence[Sequence[Table]], words: Sequence[Sequence[str]], trials: int
+) -> Scores:
+    rng, found = np.random.default_rng(0), defaultdict(list)
+    for number in range(trials):
+        about = words[number // len(worlds) % len(words)]
+        for name, is_met in trial(rng, start, worlds[number % len(worlds)], about, 2 + len(about)):
+            found[name].append(is_met)
+    return found
+
+
+def accuracy(sources: Mapping[str, Sequence[Sequence[Table]]], trials: int) -> Printed:
+    headers = ["tables", "word", "start", "same table", *(f"after {n}" for n in "1234")]
+    printed = Printed(*headers, "ok at last", "ok and wrong", "not ok if absent")
+    printed.title = "% of first choices that are right (the nearest example's)"
+    kinds = {"either": [["color"], ["shape"]], "both": [["color", "shape"]], "colour": [["color"]]}
+    for source, worlds in sources.items():
+        has_shapes = worlds[0][0].scene.objects[0].shape is not None
+        for kind in ("either", "both") if has_shapes else ("colour",):
+            for name, start in (("built-in", Lexicon.builtin()), ("empty", Lexicon.empty())):
+                found = scores(start, worlds, kinds[kind], trials)
+                share = {key: f"{100 * np.mean(values):.1f}" for key, values in found.items()}
+                after = [f"{share[n]} ({share[f'{n} baseline']})" for n in "1234" if n in share]
+                rest = [share[key] for key in (f"{len(after)} ok", "ok and wrong", "absent")]
+                printed.add_row(source, kind, name, share["same table"], *(*after, "")[:4], *rest)
+    return printed
+
+
+def timing(world: Sequence[Table], lessons: int = 520) -> Printed:
+    """Nine words in turn, so that each has its full evidence long before the end."""
+    rng, lexicon = np.random.default_rng(0), Lexicon.builtin()
+    spent = defaultdict(list)
+
+    def timed(name: str, call, *arguments):  # type: ignore[no-untyped-def]
+        began = time.process_time()
+        result = call(*arguments)
+        spent[name].append(1000 * (time.process_time() - began))
+        return result
+
+    for number in range(lessons):
+        scene, labels = world[number % len(world)]
+        target = int(rng.integers(len(labels)))
+        word = f"zu{labels[target][('color', 'shape')[number % 2]][::-1]}"
+        lexicon = timed(
+            "a lesson", lexicon.teach, scene, f"this is a {word}", scene.objects[target].id
+        )
+        timed("a request straight after it", lexicon.resolve, scene, f"the {word}")
+        timed("the same request again", lexicon.resolve, scene, f"the {word}")
+        timed("a built-in word, with no lessons", Lexicon.builtin().resolve, scene, "the red cube")
+    printed = Printed("ms of CPU", "median", "median of lessons 481 to 520", "slowest")
+    for name, times in spent.items():
+        printed.add_row(
+            name, *(f"{ms:.1f}" for ms in (np.median(times), np.median(times[480:]), max(times)))
+        )
+    return printed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=240, help="words taught for each row")
+    parser.add_argument("--photos", action="store_true", help="also on the real photos")
+    options, rng = parser.parse_args(), np.random.default_rng(0)
+    simulated = [tables.simulated(rng, TABLES) for _ in range(WORLDS)]
+    drawn = tables.drawn(rng, 2 * TABLES)
+    sources = {"simulated": simulated, "drawn": [drawn], "boxes": [tables.boxed(drawn)]}
+    if options.photos:
+        setups = (tables.dealt(rng, each, 2 * TABLES) for each in tables.photographed().values())
+        sources["photos"] = [each for each in setups if each]
+    console = Console(width=150)
+    console.print(accuracy(sources, options.trials))
+    console.print(timing(simulated[0]))
+
+
+if __name__ == "__main__":
+    main()

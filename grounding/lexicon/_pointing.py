@@ -1,0 +1,50 @@
+"""A lesson's arguments as an Example."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from grounding._errors import InputError
+from grounding._example import Example, Listener
+from sensors import Scene, SceneObject
+
+Pointer = str | int | SceneObject | Sequence[float]  # an object, its id, or a pixel on it
+
+
+def pointed_example(
+    scene: Scene,
+    text: str,
+    target: Pointer | None,
+    targets: Sequence[Pointer],
+    landmark: Pointer | None,
+    listener: Listener,
+) -> Example:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"a lesson needs some words, not {text!r}")
+    if isinstance(targets, str):
+        raise InputError(f"targets is a list of objects; for one, give target={targets!r}")
+    given = [*([] if target is None else [target]), *targets]
+    meant = tuple(dict.fromkeys(_index(scene, each, "target") for each in given))
+    other = None if landmark is None else _index(scene, landmark, "landmark")
+    if other in meant:
+        raise InputError("the landmark must be another object than the target")
+    first, several = next(iter(meant), None), meant if len(meant) > 1 else ()
+    return Example("", scene, text, first, other, listener=listener, targets=several)
+
+
+def _index(scene: Scene, pointer: Pointer, name: str) -> int:
+    ids = [each.id for each in scene.objects]
+    if isinstance(pointer, SceneObject | str | int):
+        id = pointer.id if isinstance(pointer, SceneObject) else str(pointer)
+        if id not in ids:
+            raise InputError(f"{name} {id!r} is not in this scene, whose ids are {ids[:20]}")
+        return ids.index(id)
+    try:
+        x, y = np.asarray_chkfinite(pointer, float).reshape(2).tolist()
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} must be an object's id or a point (x, y), not {pointer!r}"
+        ) from None
+    if (found := scene.object_at((x, y))) is None:
+        raise InputError(f"{name}: there is no object at ({x:g}, {y:g})")
+    return ids.index(found.id)
