@@ -11,7 +11,7 @@ from grounding.listener._explanation import calculation, word_evidence
 from grounding.listener._informing import inform
 from grounding.listener._memory import Memory, OpenQuestion, Settled
 from grounding.listener._objections import objection
-from grounding.listener._planning import Deed, Planner
+from grounding.listener._planning import Planner
 from grounding.listener._questions import quoted
 from grounding.listener._referring import Discourse
 from grounding.listener._replies import Reply, read_reply
@@ -86,27 +86,26 @@ def _answer(
         if choice.status == "ok"
     }
     settled = replace(reply.settled, objects={**reply.settled.objects, **replied})
+    after = planner.situation.view.scene
+    sightings = [(after.objects[index], scene.objects[index]) for index in deeds[-1].objects]
     kin = [scene.objects[index] for index in discourse.kin]
-    if found := objection(scene, deeds, settled):
-        is_doubt = found.status == "ambiguous"
-        sure = (
-            _sightings(scene, scene, deeds[-1]) if found.open and found.open.kind != "which" else []
-        )
-        memory = Memory(sure, kin if is_doubt else (), text, before, settled, found.open)
-        said = {"reason": found.reason, "question": found.question, "memory": memory}
-        return replace(answer, status=found.status, unfitting=list(found.unfitting), **said)
-    first = deeds[0].references[0]
-    alike = [scene.objects[index] for index in first.choice.verdict.kin]
-    sightings = _sightings(scene, planner.situation.view.scene, deeds[-1])
-    memory = Memory(
-        sightings, kin, text, before, settled, OpenQuestion("unasked", first.slot, alike)
+    memory = Memory(sightings, kin, text, before, settled)
+    if (found := objection(scene, deeds, settled)) is None:
+        first = deeds[0].references[0]
+        alike = [scene.objects[index] for index in first.choice.verdict.kin]
+        memory = replace(memory, question=OpenQuestion("unasked", first.slot, alike))
+        steps = [step for deed in deeds for step in deed.steps]
+        return replace(answer, status="ok", steps=steps, memory=memory)
+    if found.open is None or found.open.kind != "place":
+        memory = replace(memory, referents=())  # "it" must not mean a guess
+    return replace(
+        answer,
+        status=found.status,
+        reason=found.reason,
+        question=found.question,
+        unfitting=list(found.unfitting),
+        memory=replace(memory, question=found.open),
     )
-    steps = [step for deed in deeds for step in deed.steps]
-    return replace(answer, status="ok", steps=steps, memory=memory)
-
-
-def _sightings(before: Scene, after: Scene, deed: Deed) -> list[tuple]:
-    return [(after.objects[index], before.objects[index]) for index in deed.objects]
 
 
 def _without_action(

@@ -17,6 +17,8 @@ _UNKNOWN_SIDE = 0.06  # of the table's long side, for an object with no box
 def groups_of(situation: Situation, kind: str, members: Sequence[int]) -> list[list[int]]:
     """The sets of two or more members that form a row, column, pile or cluster."""
     view = situation.view
+    if not members:
+        return []
     side = _UNKNOWN_SIDE * max(view.table[1])
     boxes = (view.scene.objects[index].box for index in members)
     sizes = np.array([box[2:] if box else (side, side) for box in boxes], float).reshape(-1, 2)
@@ -30,5 +32,5 @@ def groups_of(situation: Situation, kind: str, members: Sequence[int]) -> list[l
         "cluster": np.maximum(across, down) < 1 + _NEIGHBOURING,
     }[kind]
     count, labels = connected_components(joined, directed=False)
-    groups = ([members[at] for at in np.flatnonzero(labels == label)] for label in range(count))
+    groups = (np.array(members)[labels == label].tolist() for label in range(count))
     return [group for group in groups if len(group) > 1]

@@ -202,5 +202,5 @@ def _shifted(each: SceneObject, point: Point) -> SceneObject:
         each,
         centroid=point,
         box=each.box and (each.box[0] + x, each.box[1] + y, *each.box[2:]),
-        outline=None if each.outline is None else each.outline + np.float32((x, y)),
+        outline=None if each.outline is None else each.outline + np.array((x, y), np.float32),
     )

@@ -37,7 +37,7 @@ def read_reply(situation: Situation, request: Request, text: str, earlier: Memor
     if request.says_only("yes"):  # it does not say which, so the question stands
         return Reply(settled, {})
     choice = _described(situation, request, asked)
-    return choice and Reply(accepting, {asked.slot: choice})
+    return Reply(accepting, {asked.slot: choice}) if choice else None
 
 
 def _named(

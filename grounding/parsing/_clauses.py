@@ -10,6 +10,7 @@ from grounding.parsing._repairs import repaired
 from grounding.parsing._segments import Segment, cut_into_segments
 from grounding.parsing._words import (
     BOUNDARIES,
+    DESCRIBING,
     DETERMINERS,
     GROUPS,
     NOUNS,
@@ -37,6 +38,11 @@ class Clause:
     @property
     def asks(self) -> bool:
         return self.mood in ASKING and not self.is_withdrawn
+
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it could be a part of the clause before it."""
+        return self.mood in ("description", "aside") or (self.mood == "order" and not self.verb)
 
     @property
     def moves(self) -> bool:
@@ -124,60 +130,71 @@ def _withdraw(clauses: Sequence[Clause]) -> None:
 
 def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
     """Let the segment go on with the last clause or correct it; false if it starts another."""
-    last, words, opener = clauses[-1], segment.words, segment.opener
-    is_fragment = mood in ("description", "aside") or (mood == "order" and not segment.verb)
-    new = Clause(mood, segment.verb, words, last.order)
+    last, opener = clauses[-1], segment.opener
+    new = Clause(mood, segment.verb, segment.words, last.order, opener)
     if mood in ("prohibition", "later") and new.is_anaphoric and last.asks:
-        is_another_action = (
-            last.verb and new.verb and new.verb != "leave" and new.moves != last.moves
-        )
-        is_afterwards = last.moves and new.verb == "leave" and any_has(opener, "and", "then")
-        is_another_action = (
-            is_another_action or is_afterwards or (last.verb and new.verb == "unable")
-        )
-        last.is_withdrawn = not is_another_action
+        last.is_withdrawn = _forbids(new, last)
         return False
-    if any_has(opener, *_CORRECTIONS) or (any_has(words, "instead") and last.asks):
-        if is_fragment and last.asks and not last.moves and any_has(words, "other"):
-            last.is_withdrawn = True  # it stays, to say what this is other than
-            clauses.append(_with_same_verb(last, segment))
-            return True
-        if is_fragment and last.mood not in ("chat", "later"):
-            copula = find(words, "copula")
-            again = words[copula + 1 :] if copula < find(words, "grounded") else words
-            last.words, last.is_withdrawn = repaired(last.words, again, last.moves), False
-            return True
-        adds = any_has(opener[-1:], "and", "then") or (
-            new.is_anaphoric and not any_has(opener, "retract")
-        )
-        if not adds and (mood == "order" or any_has(opener, "retract")):
-            _withdraw(clauses)
+    if any_has(opener, *_CORRECTIONS) or (any_has(new.words, "instead") and last.asks):
+        return _corrects(clauses, new)
+    if words := _completed(last, new):
+        last.words, last.mood, last.verb = words, mood, new.verb
+    elif new.is_fragment and _goes_on(last, segment):
+        last.words = [*last.words, *opener, *new.words]
+    elif new.is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
+        clauses.append(_with_same_verb(last, new))
+    else:
         return False
-    if (
-        mood == "order"
-        and last.asks
-        and not any_has(last.words, "grounded", "it", "them", *NOUNS, "all", "unknown")
-    ):
-        last.words, last.verb = [*last.words, *words], new.verb  # "go and get"
-        return True
-    is_fronted = last.mood == "description" and any_has(last.words[:1], *LINKS)
-    if mood == "order" and is_fronted and len(phrase_spans(last.words)) == 1 and new.moves:
-        last.words = [*words, *last.words]  # "on the red one, put the blue one"
-        last.mood, last.verb = mood, new.verb
-        return True
-    if not is_fragment or not _goes_on(last, segment):
-        if is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
-            clauses.append(_with_same_verb(last, segment))
-            return True
-        return False
-    last.words = [*last.words, *opener, *words]
     return True
 
 
-def _with_same_verb(last: Clause, segment: Segment) -> Clause:
+def _forbids(prohibition: Clause, request: Clause) -> bool:
+    """ "Don't take it" undoes a request for it. "Don't drop it" and "leave it there" do not."""
+    if prohibition.verb == "leave":
+        return not (request.moves and any_has(prohibition.opener, "and", "then"))
+    if not (request.verb and prohibition.verb):
+        return True
+    return prohibition.verb != "unable" and prohibition.moves == request.moves
+
+
+def _corrects(clauses: list[Clause], new: Clause) -> bool:
+    last, words, opener = clauses[-1], new.words, new.opener
+    if new.is_fragment and last.asks and not last.moves and any_has(words, "other"):
+        last.is_withdrawn = True  # it stays, to say what this is other than
+        clauses.append(_with_same_verb(last, new))
+        return True
+    if new.is_fragment and last.mood not in ("chat", "later"):
+        copula = find(words, "copula")
+        again = words[copula + 1 :] if copula < find(words, "grounded") else words
+        last.words, last.is_withdrawn = repaired(last.words, again, last.moves), False
+        return True
+    retracts = any_has(opener, "retract")
+    adds = any_has(opener[-1:], "and", "then") or (new.is_anaphoric and not retracts)
+    if not adds and (new.mood == "order" or retracts):
+        _withdraw(clauses)
+    return False
+
+
+def _completed(last: Clause, new: Clause) -> list[Word]:
+    """The words of both, if the last clause was only the beginning of the new one."""
+    if not last.asks or new.is_fragment:
+        return []
+    if new.mood == "order" and not any_has(last.words, *DESCRIBING, "unknown"):
+        return [*last.words, *new.words]  # "pick and place it"
+    if last.mood != "description" or any_has(last.words, "copula"):
+        return []
+    if any_has(last.words[:1], *LINKS) and len(phrase_spans(last.words)) == 1 and new.moves:
+        return [*new.words, *last.words]  # "on the red one, put the blue one"
+    is_list = any_has(new.opener, "and") and not any_has(new.opener, "then", "stop")
+    if is_list and any_has(new.words[:1], "article", "quality"):
+        return [*last.words, *new.opener, *new.words]  # "the red one and the blue one are mine"
+    return []
+
+
+def _with_same_verb(last: Clause, new: Clause) -> Clause:
     verbs = [word for word in last.words if word.has(*VERBS)]
-    words = [*segment.words, *verbs] if last.order.verb_last else [*verbs, *segment.words]
-    return Clause(last.mood, last.verb, words, last.order, segment.opener)
+    words = [*new.words, *verbs] if last.order.verb_last else [*verbs, *new.words]
+    return Clause(last.mood, last.verb, words, last.order, new.opener)
 
 
 def _goes_on(last: Clause, segment: Segment) -> bool:

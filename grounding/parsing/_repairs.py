@@ -22,7 +22,8 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     phrase = again[new[0]]
     if (link := _same_link(said, old, phrase)) is not None:
         return [*said[:link], *phrase, *said[link + 1 :]]
-    span = max(reversed(old), key=lambda span: _likeness(said[span], phrase))
+    likeness = [(_likeness(said[span], phrase), at) for at, span in enumerate(old)]
+    span = old[max(likeness)[1]]
     kept = said[span.stop :] if moves or not any_has(phrase[:1], *DETERMINERS) else []
     return [*said[: span.start], *_mended(said[span], phrase), *again[new[0].stop :], *kept]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from grounding.parsing._clauses import ASKING, Clause, read_clauses
+from grounding.parsing._clauses import Clause, read_clauses
 from grounding.parsing._context import with_context
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import unknown_words, unmeasured_words
@@ -82,9 +82,8 @@ class Request:
     @property
     def corrects(self) -> bool:
         """Whether it goes on from an earlier utterance, as "no, the green one" does."""
-        first = self.clauses[0] if self.clauses else None
-        is_fragment = first is not None and first.mood in ASKING and not first.verb
-        return bool(first and is_fragment and any_has(first.opener, "repair", "retract"))
+        firsts = self.clauses[:1]
+        return any(c.is_fragment and any_has(c.opener, "repair", "retract") for c in firsts)
 
     @cached_property
     def gist(self) -> tuple[str, ...]:

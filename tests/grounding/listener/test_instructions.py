@@ -183,6 +183,7 @@ why did you take the blue one?
 thanks for the blue one
 is there a blue one?
 throw the blue one
+the blue one and the yellow one are mine
 anything but the blue one is off limits
 I'm going to take the blue one
 my brother wants to take the blue one

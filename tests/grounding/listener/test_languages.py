@@ -49,6 +49,7 @@ def german():
     c>f         | nimm den blauen Stein und stell ihn auf den gelben
     c>f         | kannst du den blauen nehmen und auf den gelben legen
     c> f        | schieb den blauen neben den großen grünen, dann nimm den gelben
+    c> f>       | den blauen und den gelben in die Mitte schieben
     a>b         | stapel die roten Steine
     a b         | beide roten
     a b         | gib mir die roten
