@@ -96,3 +96,8 @@ _NOISE = {"pretty", "spam", "hiccup", "muave", "biege", "kahki", "magneta", "flo
 
 # A label with one of these words is understood, but said only on request.
 UNSAID = frozenset(_CRUDE | _RUDE | _SKIN | _NOISE)
+
+# Berlin and Kay's (1969) eleven.
+BASIC_COLORS = (
+    "white", "black", "red", "green", "yellow", "blue", "brown", "purple", "pink", "orange", "grey",
+)  # fmt: skip

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from grounding._errors import InputError
+from grounding.listener import FEATURES
 from grounding.meaning import Domain
 from grounding.parsing import Grammar
 from sensors import SensorGroup
@@ -99,7 +100,8 @@ def _feature_weights(
     for kind in (*stored.groups, "(person)", "(between)", "(than)", "(number)"):
         for mode in _MODES:
             defaults = _defaults(kind, mode, frozen)
-            weights[kind][mode] = dict(zip(frozen["features"], defaults, strict=True))
+            weights[kind][mode] = {feature.name: 0.0 for feature in FEATURES}
+            weights[kind][mode] |= zip(frozen["features"], defaults, strict=True)
     for key, differences in stored.preferences.items():
         kind, condition = _context(key)
         names = frozen["features"]

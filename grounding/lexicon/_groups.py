@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from grounding._errors import InputError
 from grounding._example import Example
+from grounding.meaning import EXTENTS
 from grounding.parsing import Vocabulary
 from sensors import GROUPS, SensorGroup
 from sensors._perceived_groups import perceived_groups
@@ -21,6 +22,5 @@ def groups_of(
     groups |= {group.name: group for group in given}
     if taken := [name for name, group in groups.items() if GROUPS.get(name, group) is not group]:
         raise InputError(f"sensor group {taken[0]!r} is built in; give yours another name")
-    return list(
-        (dict(GROUPS) | groups | {n: s.domain.group for n, s in known.spaces.items()}).values()
-    )
+    learned_over = {n: s.domain.group for n, s in known.spaces.items() if s.domain not in EXTENTS}
+    return list((dict(GROUPS) | groups | learned_over).values())

@@ -34,12 +34,12 @@ from grounding.parsing import (
     Vocabulary,
     is_reading_feature,
 )
-from sensors import GROUPS, WAVELET_SHAPE, SensorGroup
+from sensors import WAVELET_SHAPE, SensorGroup
 from sensors._perceived_groups import appearance_group, label_group
 
 FORMAT = 2
 _KIND = "lux-grounding lexicon"
-_SHIPPED = {**GROUPS, WAVELET_SHAPE.name: WAVELET_SHAPE}
+_SHIPPED = {name: each.group for name, each in BUILT_IN.items()} | {"wavelet": WAVELET_SHAPE}
 
 Contents = tuple[Vocabulary, dict[str, Association], dict[str, Any] | None]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from grounding.parsing import Use
 
 # The kinds of claim that are no sensor group.
 PERSON, BETWEEN, THAN, NUMBER = "(person)", "(between)", "(than)", "(number)"
-OTHER_KINDS = (PERSON, BETWEEN, THAN, NUMBER)
+SAME, ODD, CONTACT, EITHER = "(same)", "(odd)", "(contact)", "(either)"
+OTHER_KINDS = (PERSON, BETWEEN, THAN, NUMBER, SAME, ODD, CONTACT, EITHER)
 
 _DEGREES = ("more", "most", "less", "relatively", "hedge")
 MODES = ("plain", "ordinal", "not", *_DEGREES, *(f"not {degree}" for degree in _DEGREES))
@@ -29,12 +31,15 @@ class Claim:
     applicability: np.ndarray | None = None  # of the word's field
     extreme: np.ndarray | None = None  # the chance of being the most so among the members
     within: np.ndarray | None = None  # a region's applicability, if the members filled the frame
+    naming: np.ndarray | None = None  # how good a name the word is, against the other names
+    foremost: np.ndarray | None = None  # the chance of being plainly the most so of the members
     base_rate: float | None = None  # the applicability that luck gives; None for the scene's mean
     place: int = 0  # at which an ordinal wants the object
     asserted: bool = True  # whether the request fails where this is untrue
     landmarks: tuple["Match", ...] = ()
     pairs: np.ndarray | None = None  # [object, landmark]: a relation's applicability
     inverted: bool = False  # whether the landmark is what stands in the relation
+    known: dict[str, Any] = field(default_factory=dict, init=False)  # what the equation derives
 
     @property
     def mode(self) -> str:
@@ -49,6 +54,8 @@ class Claim:
 
     @property
     def words(self) -> str:
+        if self.kind == EITHER:
+            return " or ".join(" ".join(t.text for t in each) for each in self.uses[0].options)
         return " ".join("not " * bool(use.denied) + use.term.text for use in self.uses)
 
     @property

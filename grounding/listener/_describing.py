@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import combinations
+from functools import cache, cached_property
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist
+from scipy.special import expit
 
-from grounding.listener._geometry import place_probability
 from grounding.listener._interpretation import interpret_text
+from grounding.listener._names import naming
 from grounding.listener._situation import Situation
 from grounding.meaning import COLOR, Sense, color_frequencies
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
 _COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
-# Two colours this near, in coordinate steps with lightness discounted, may be one in other light.
-_SAME_PAINT, _SHADING = 1.1, 0.6
+_FAIR_NAME = 0.5  # of a name's fit to its object, from which it may be taken for another's
+_AS_TRUE = 0.85  # of the truest word of a group, from which the more used word is said
 _COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
 _LEARNED_COLORS = 24  # the most used; a large corpus has hundreds, each costly to try
 _COLOR_CHOICES = 2
@@ -25,7 +26,7 @@ _MOST_WORDS = 3
 _FIRM_PLACE = 0.9  # the chance from which an ordinal is safe to say
 _SAME_DIRECTION = 0.95  # the cosine from which two relation words are synonyms
 _UNDERSTOOD = 0.8  # the listener's probability from which a description is accepted
-_MOST_TRIES = 8  # descriptions of one object that are put to the listener
+_TRIES = (3, 6)  # descriptions of one object that are put to the listener: of each kind, and in all
 
 
 class _Word(NamedTuple):
@@ -43,16 +44,16 @@ def describe(situation: Situation) -> list[str]:
 def understood(speaker: "Speaker", index: int) -> str:
     fullest = speaker.fullest(index)
     tried: dict[str, float] = {}
-    for source in (
+    sources = (
         speaker.by_qualities(index),
         speaker.by_relation(index, fullest),
         speaker.by_place(index, fullest),
         speaker.by_place(index, ()),
-    ):
-        for text, _ in zip(source, range(_MOST_TRIES), strict=False):
-            tried[text] = interpret_text(speaker.situation, text).joint().sum(axis=0)[index]
-            if tried[text] >= _UNDERSTOOD:
-                return text
+    )
+    for text in islice(chain(*(islice(each, _TRIES[0]) for each in sources)), _TRIES[1]):
+        tried[text] = interpret_text(speaker.situation, text).joint().sum(axis=0)[index]
+        if tried[text] >= _UNDERSTOOD:
+            return text
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
 
 
@@ -79,6 +80,8 @@ class Speaker:
         self.situation, self.among = situation, among
         self.vocabulary = situation.vocabulary
         self.say = self.vocabulary.grammar.say
+        self._true_of = cache(self._true_words)
+        self._shortest = cache(lambda index: next(self._telling(index), None))
 
     def by_qualities(self, index: int) -> Iterator[str]:
         return map(self.phrase, self._telling(index))
@@ -89,7 +92,7 @@ class Speaker:
         for word in self._relations:
             clear = word.truth[index] - word.truth[others].max(axis=0, initial=0)
             for landmark in np.flatnonzero((word.truth[index] > _TRUE) & (clear > _TRUE)).tolist():
-                if not others[landmark] and (named := next(self._telling(landmark), None)):
+                if not others[landmark] and (named := self._shortest(landmark)):
                     # A direction can be checked at a glance; nearness is a matter of opinion.
                     cost = len(named) + 3 * abs(word.sense.main.remoteness) - 4 * clear[landmark]
                     cost -= 0.5 * np.log(word.sense.uses)
@@ -103,31 +106,24 @@ class Speaker:
             )
 
     def by_place(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
-        members = self._rivals(index, own).astype(float)
-        members[index] = 1
-        regions = _without_synonyms(
-            word
-            for word in self._words(self.vocabulary.attributes)
-            if word.sense.role == "place"
-            and word.sense.main.axis is not None
-            and np.abs(word.sense.main.axis).max() > 0.95
-        )
-        scales = [self.situation.scale(word.sense.main) for word in regions]
-        spans = [np.ptp(scale[members > 0]) for scale in scales]
-        ordered = sorted(zip(spans, regions, scales, strict=True), key=lambda each: -round(each[0]))
+        rivals = self._rivals(index, own)
+        offers = []
+        for region in self._regions:
+            scale = self.situation.scale(region.sense.main)
+            ahead = expit(scale[rivals] - scale[index])
+            if np.maximum(ahead, 1 - ahead).prod() >= _FIRM_PLACE:
+                span = round(np.ptp([*scale[rivals], scale[index]]))
+                offers.append((1 + int((ahead > 0.5).sum()), -span, region))
         ordinals = {
             place: word for word, place in reversed(self.vocabulary.grammar.ordinals.items())
         }
-        for place in range(1, int(members.sum()) // 2 + 2):
-            for _, region, scale in ordered:
-                if place_probability(scale, members, place)[index] < _FIRM_PLACE:
-                    continue
-                if place == 1:
-                    yield self.phrase([region, *own], keep_order=True)
-                if place in ordinals:
-                    yield self.say.ordinal.format(
-                        ordinal=ordinals[place], words=self._joined(own), region=region.text
-                    )
+        for place, _, region in sorted(offers, key=lambda each: each[:2]):
+            if place == 1:
+                yield self.phrase([region, *own], keep_order=True)
+            if place in ordinals:
+                yield self.say.ordinal.format(
+                    ordinal=ordinals[place], words=self._joined(own), region=region.text
+                )
 
     def fullest(self, index: int) -> list[_Word]:
         """The qualities that rule out anything, or that name the object; one for each group."""
@@ -164,18 +160,22 @@ class Speaker:
         for word in words:
             still = word.truth > _FALSE * word.truth[index]
             if word.sense.role == "color":
-                colors = self.situation.points(COLOR) * (_SHADING, 1, 1)
-                still |= np.linalg.norm(colors - colors[index], axis=1) < _SAME_PAINT
+                named = naming(self.situation, word.sense)
+                still |= self._same_paint[index] | (named > _FAIR_NAME * named[index])
             rivals &= still
         return rivals
 
-    def _true_of(self, index: int) -> list[_Word]:
+    def _true_words(self, index: int) -> list[_Word]:
         """Colours first, as people name them first; then the most used word of each other group."""
         colors = [
             w for w in self._qualities if w.sense.role == "color" and w.truth[index] > _COLOR_TRUE
         ]
         colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
         others = [w for w in self._qualities if w.sense.role != "color" and w.truth[index] > _TRUE]
+        truest = {
+            w.sense.group: w.truth[index] for w in sorted(others, key=lambda w: w.truth[index])
+        }
+        others = [w for w in others if w.truth[index] > _AS_TRUE * truest[w.sense.group]]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.order)
         return [*colors[:1], *rest, *colors[1:_COLOR_CHOICES]]
@@ -192,6 +192,15 @@ class Speaker:
         return [word for word in self._words(senses) if word.sense.role != "place"]
 
     @cached_property
+    def _regions(self) -> list[_Word]:
+        places = {w: s for w, s in self.vocabulary.attributes.items() if s.role == "place"}
+        return _without_synonyms(
+            word
+            for word in self._words(places)
+            if (axis := word.sense.main.axis) is not None and np.abs(axis).max() > _SAME_DIRECTION
+        )
+
+    @cached_property
     def _relations(self) -> list[_Word]:
         return _without_synonyms(self._words(self.vocabulary.relations))
 
@@ -199,8 +208,12 @@ class Speaker:
         """Not in a question about some objects of one paint, where no colour could tell."""
         if not self.situation.is_measured(COLOR.name):
             return False
-        colors = self.situation.points(COLOR)[self.among] * (_SHADING, 1, 1)
-        return bool(self.among.all() or pdist(colors).max(initial=0) >= _SAME_PAINT)
+        return bool(self.among.all() or not self._same_paint[self.among][:, self.among].all())
+
+    @cached_property
+    def _same_paint(self) -> np.ndarray:
+        steps = self.situation.points(COLOR) / np.array(COLOR.tolerances)
+        return cdist(steps, steps) < 1
 
     def _common_colors(self) -> dict[str, Sense]:
         """The names that LUX's speakers would give the colours in view, by how common they are."""

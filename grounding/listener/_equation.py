@@ -11,7 +11,7 @@ A feature's weight is the sum of its weights in each context that the claim is i
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -59,18 +59,32 @@ def feature_names(vocabulary: Vocabulary, kind: str) -> tuple[str, ...]:
 
 def feature_values(claim: Claim, compared: bool = True) -> np.ndarray:
     """Objects × `feature_names`; without the comparisons unless `compared`."""
-    values = np.zeros((len(FEATURES), claim.situation.count), np.float32)
-    for row, feature in zip(values, FEATURES, strict=True):
-        if (found := feature.compute(claim)) is not None:
-            row[:] = found
+    if (values := claim.known.get("features")) is None:
+        values = claim.known["features"] = np.zeros(
+            (claim.situation.count, len(FEATURES)), np.float32
+        )
+        for at, feature in enumerate(FEATURES):
+            if (found := feature.compute(claim)) is not None:
+                values[:, at] = found
     space = claim.situation.vocabulary.spaces.get(claim.kind)
     if not (compared and space and space.domain.is_ordered):
-        return values.T
-    return np.concatenate([values.T, comparisons(claim, space.domain)], axis=1)
+        return values
+    return np.concatenate([values, comparisons(claim, space.domain)], axis=1)
 
 
 def contexts_of(claim: Claim) -> tuple[Context, ...]:
     """Its mode, and then whatever else these speakers may weigh apart."""
+    if "contexts" not in claim.known:
+        claim.known["contexts"] = _in_contexts(claim.kind, *_conditions(claim))
+    return claim.known["contexts"]
+
+
+@lru_cache(maxsize=4096)
+def _in_contexts(kind: str, *conditions: str) -> tuple[Context, ...]:
+    return tuple(Context(kind, condition) for condition in conditions)
+
+
+def _conditions(claim: Claim) -> list[str]:
     mode, uses = claim.mode, claim.uses
     conditions = [mode]
     if mode != "ordinal":  # the second from the left is not further left than the others
@@ -82,7 +96,7 @@ def contexts_of(claim: Claim) -> tuple[Context, ...]:
         conditions.append("on trial")
     if uses and uses[0].turn >= _STRETCH:  # what is said late may count for less
         conditions.append(f"late {min(uses[0].turn // _STRETCH, _LAST_STRETCH)}")
-    return tuple(Context(claim.kind, condition) for condition in conditions)
+    return conditions
 
 
 def is_condition(text: str) -> bool:

@@ -4,6 +4,7 @@ A feature takes a claim and gives a number for each object, or None where it has
 Training, `--explain` and the lexicon's file know it by the function's name.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -50,14 +51,14 @@ def feature(usual: float, **special: float) -> Callable[[Function], Function]:
     return register
 
 
-@feature(0.8, color=0.9, size=0.4, noun=0.4, place=0.2, person=0, number=0, graded=0, shade=0.25)
+@feature(0.8, color=0.55, size=0.4, noun=0.25, place=0.2, person=0, number=0, graded=0, shade=0.25)
 def truth(claim: Claim) -> np.ndarray | None:
     """The word's applicability against the scene's mean, as a careful speaker uses it."""
     return _log_ratio(claim, claim.applicability, _base_rate(claim), floor=0.002)
 
 
 @feature(
-    0.4, color=0.3, size=0.5, noun=0.6, place=0.3, person=0, number=0.7,
+    0.4, color=0.1, size=0.5, noun=0.3, place=0.3, person=0, number=0.7,
     graded=0.1, more=0.2, ordinal=0, shade=0,
 )  # fmt: skip
 def gist(claim: Claim) -> np.ndarray | None:
@@ -66,7 +67,7 @@ def gist(claim: Claim) -> np.ndarray | None:
 
 
 @feature(
-    0, size=0.25, place=0.2, person=0.7,
+    0, size=0.15, place=0.15, person=0.7,
     most=1.3, ordinal=1.3, more=0.9, less=0.9, relatively=0.3, shade=0.5,
 )  # fmt: skip
 def extreme(claim: Claim) -> np.ndarray | None:
@@ -80,13 +81,28 @@ def within(claim: Claim) -> np.ndarray | None:
     return _log_ratio(claim, claim.within, _members_mean(claim, claim.within), floor=0.03)
 
 
+@feature(0, size=0.7, place=0.5, relation=1.0, graded=0)
+def foremost(claim: Claim) -> np.ndarray | None:
+    """The same for a plain word, by a margin that anyone would see: "the big one" of two is the
+    bigger, and "left of the ball" is the nearest on that side."""
+    return _log_ratio(claim, claim.foremost, _members_mean(claim, claim.foremost), floor=0.02)
+
+
+@feature(0, color=1.2, noun=0.9, shade=0.3)
+def naming(claim: Claim) -> np.ndarray | None:
+    """How good a name a colour or shape word is, whatever the light, and against other names."""
+    usual = 0.0 if claim.naming is None else claim.naming.sum() / len(claim.naming)
+    return _log_ratio(claim, claim.naming, usual, floor=0.02)
+
+
 def _log_ratio(
     claim: Claim, values: np.ndarray | None, usual: float, floor: float
 ) -> np.ndarray | None:
     """ln((value + floor) / (usual + floor)), shared among words that are denied together."""
     if values is None:
         return None
-    ratio = np.log((values + floor) / (usual + floor))
+    ratio = np.log(values + floor)
+    ratio -= math.log(usual + floor)
     denied = claim.uses[0].denied if claim.uses and claim.kind not in (BETWEEN, THAN) else ()
     return ratio / len(denied) if denied else ratio
 

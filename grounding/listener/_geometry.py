@@ -1,12 +1,33 @@
 """Order, betweenness and groups among objects that fit a description only more or less."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import expit
 
+from grounding.parsing import Use
+
+_MEMBER_FLOOR = 0.01  # keeps some members where a word fits nothing
+_FULL_MEMBER = 0.6  # of the best fit; a slightly duller green counts as much as the greenest
 _LEAST_SPREAD = 0.15  # coordinate steps; keeps a row's slight wobble from counting as an extent
 _FRAME_SPREAD = 1.1  # the standard deviation of positions that fill the frame
 _BETWEEN_WIDTH = 0.45  # radians short of a straight line at which "between" has faded to 60%
 _MOST_LANDMARKS = 12  # likeliest ones tried on each side of "between"
+
+
+def members_of(start: np.ndarray, truths: Sequence[np.ndarray] = ()) -> np.ndarray:
+    """How much each object counts as one of those that fit, from 0 to 1."""
+    for truth in truths:
+        start = start * (truth + _MEMBER_FLOOR)
+    return np.minimum(1, start * (1 / (_FULL_MEMBER * start.max())))
+
+
+def rank_probability(use: Use, scale: np.ndarray, members: np.ndarray, place: int) -> np.ndarray:
+    """`place_probability`, from the end that the use and a signed place (0 for first) ask for."""
+    if (use.degree in ("less", "least")) != (place < 0):
+        scale = -scale
+    chance = place_probability(scale, members, abs(place) or 1)
+    return 1 - chance if use.denied else chance
 
 
 def place_probability(scale: np.ndarray, members: np.ndarray, place: int = 1) -> np.ndarray:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from grounding.listener._claims import Match
+from grounding.listener._claims import OTHER_KINDS, Match
 from grounding.listener._equation import prior, softmax
 from grounding.listener._matching import Matcher
 from grounding.listener._situation import Situation
@@ -15,6 +15,7 @@ from grounding.meaning import Sense
 from grounding.parsing import Description, Reading, Setting, Use, Vocabulary, read_request
 
 _NEGLIGIBLE = 0.02  # the chance of a reading that is not worth learning from
+_PLAUSIBLE = 1.5  # log odds behind the likeliest wording, within which a reading counts in full
 _MISPLACED_LANDMARK = 0.02  # the chance left to the others when somebody pointed at the landmark
 
 
@@ -47,9 +48,17 @@ class Interpretation:
         return softmax(np.where(np.arange(self.scores.shape[1]) == target, self.scores, -np.inf))
 
     def fit(self) -> float:
-        """How true the description is of the object that it fits best, from 0 to 1."""
-        fits = [match.fit.max() if match.claims else 0 for match in self.targets]
-        return float(self.joint().sum(axis=1) @ fits)
+        """How true the description is of the objects that it picks, from 0 to 1."""
+        return float(self.joint().sum(axis=0) @ self.fits())
+
+    def fits(self) -> np.ndarray:
+        """How true it is of each object. That a far-fetched reading is true counts for little:
+        "A left of B" is false where A is on the right, though "B left of A" would hold."""
+        priors = np.array([reading.log_prior for reading in self.readings])
+        plausible = np.exp(np.minimum(0, priors - priors.max() + _PLAUSIBLE))
+        truths = np.array([match.fit * bool(match.claims) for match in self.targets])
+        given_object = np.exp(self.scores - self.scores.max(axis=0))
+        return plausible @ (given_object * truths) / given_object.sum(axis=0)
 
     def mentions(self, target: int | None, landmark: int | None) -> Iterator[Mention]:
         for chances, match, asides in zip(
@@ -83,9 +92,9 @@ def interpret(
     return Interpretation(readings, targets, asides, coherences, np.array(scores))
 
 
-def interpret_text(situation: Situation, text: str) -> Interpretation:
+def interpret_text(situation: Situation, text: str, beam: int = Setting.beam) -> Interpretation:
     """Of the objects that an utterance is first about."""
-    request = read_request(situation.vocabulary, text, situation.setting)
+    request = read_request(situation.vocabulary, text, replace(situation.setting, beam=beam))
     return interpret(situation, request.referent)
 
 
@@ -112,5 +121,5 @@ def _mentions(match: Match, chances: np.ndarray, landmark: int | None) -> Iterat
             for use in claim.uses:
                 yield Mention(use, True, pairs.T if claim.inverted else pairs)
             yield from _mentions(claim.landmarks[0], pairs.sum(axis=0), None)
-        elif claim.uses and not claim.landmarks and not claim.uses[0].person:
+        elif claim.kind not in OTHER_KINDS and not claim.landmarks:
             yield Mention(claim.uses[0], False, chances, (at + 0.5) / len(match.claims))

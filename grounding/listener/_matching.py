@@ -1,23 +1,30 @@
 """Turning a phrase into claims about each object, summing over its possible landmarks."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
 
-from grounding.listener._claims import BETWEEN, NUMBER, PERSON, THAN, Claim, Match
+from grounding.listener._claims import EITHER, NUMBER, ODD, PERSON, Claim, Match
 from grounding.listener._equation import claim_scores
-from grounding.listener._geometry import betweenness, group_membership, place_probability
+from grounding.listener._geometry import (
+    group_membership,
+    members_of,
+    place_probability,
+    rank_probability,
+)
+from grounding.listener._links import LinkClaims
+from grounding.listener._names import fairness, naming
+from grounding.listener._pairs import alike, oddness
 from grounding.listener._precedents import with_precedents
 from grounding.listener._situation import Situation
-from grounding.meaning import POSITION, Field, Sense
-from grounding.parsing import Link, Phrase, Use
+from grounding.meaning import POSITION, Aspect, Sense
+from grounding.parsing import Link, Phrase, Term, Use
 
 _GRADED = {"more", "most", "less", "least"}
-_MEMBER_FLOOR = 0.01  # keeps some members where a word fits nothing
-_FULL_MEMBER = 0.6  # of the best fit; a slightly duller green counts as much as the greenest
-_GAP_GRAIN = 0.04  # coordinate steps by which two gaps differ tellingly
+_CENTRAL_GRAIN = 0.04  # the natural log of a ratio by which one object is plainly more central
+_PLAINLY = {"size": 6.0, "place": 4.0}  # times the least difference that a superlative goes by
 
 
 class Matcher:
@@ -28,6 +35,7 @@ class Matcher:
         self._everything = np.ones(situation.count)
         self._matches: dict[Phrase, Match] = {}
         self._claims: dict[tuple, Claim] = {}
+        self._links: dict[Link, LinkClaims] = {}
         self._scores: dict[Claim, np.ndarray] = {}
 
     def match(self, phrase: Phrase, among: np.ndarray | None = None) -> Match:
@@ -44,19 +52,23 @@ class Matcher:
         late = [part for part in phrase.parts if _grades(part) or part is counted]
         early = [part for part in phrase.parts if not any(part is p for p in late)]
         qualities = [use for use in early if isinstance(use, Use) and use.term.is_quality]
-        members = _members(among, [self._truth(use) for use in qualities])
+        members = members_of(among, [self._truth(use) for use in qualities])
         claims = self._grouped(phrase.number, members)
         if claims:  # "the middle of the three" is not the middle of the table
-            members = _members(members, [claim.truth for claim in claims])
+            members = members_of(members, [claim.truth for claim in claims])
             early = [_within_group(part) for part in early]
         for part in early:
-            claims.append(self._claim(part, self._class_of(part, qualities, among, members), 0))
+            claims.append(
+                self._claim(part, self._class_of(part, qualities, among, members), 0, phrase)
+            )
         if late:
             # Superlatives and ordinals choose among the objects that fit everything else.
             # Shades are compared loosely: the darker blue may be hardly blue.
             power = 0.5 if any(isinstance(p, Use) and p.term.is_color for p in late) else 1
-            members = _members(among, [c.truth**power for c in claims if not c.is_on_trial])
-            claims += [self._claim(p, members, phrase.ordinal * (p is counted)) for p in late]
+            members = members_of(among, [c.truth**power for c in claims if not c.is_on_trial])
+            claims += [
+                self._claim(p, members, phrase.ordinal * (p is counted), phrase) for p in late
+            ]
         for claim in claims:
             if claim not in self._scores:
                 self._scores[claim] = claim_scores(claim)
@@ -64,13 +76,13 @@ class Matcher:
 
     def _with_sections(self, phrase: Phrase) -> Phrase:
         """Beside "top", "middle" is about left and right alone, and the other way round."""
-        regions = [_attribute(u).main for u in phrase.uses if u.term.is_region and not u.denied]
+        regions = [u.attribute.main for u in phrase.uses if u.term.is_region and not u.denied]
         sideways = any(field.is_sideways for field in regions)
         if len(regions) < 2 or sideways == any(field.is_lengthways for field in regions):
             return phrase
         uses = (
             use._replace(aspect="y alone" if sideways else "x alone")
-            if use.term.is_region and self.situation.is_central(_attribute(use).main)
+            if use.term.is_region and self.situation.is_central(use.attribute.main)
             else use
             for use in phrase.uses
         )
@@ -80,31 +92,51 @@ class Matcher:
         self, part: Use | Link, qualities: Sequence[Use], among: np.ndarray, members: np.ndarray
     ) -> np.ndarray:
         """The objects that a word compares with: a small cube is small for a cube."""
-        if isinstance(part, Link):
-            return among
-        if not part.term.is_quality:
+        if isinstance(part, Link) or not part.term.is_quality:
             return members
-        if _attribute(part).role != "size":
+        if part.attribute.role != "size":
             return among
-        return _members(among, [self._truth(use) for use in qualities if use != part])
+        return members_of(among, [self._truth(use) for use in qualities if use != part])
 
-    def _claim(self, part: Use | Link, members: np.ndarray, place: int) -> Claim:
-        key = (part, members.tobytes(), place)
+    def _claim(self, part: Use | Link, members: np.ndarray, place: int, phrase: Phrase) -> Claim:
+        beside = _crosswise(part, phrase) if isinstance(part, Use) and not place else ()
+        key = (part, members.tobytes(), place, beside)
         if (claim := self._claims.get(key)) is None:
             if isinstance(part, Link):
                 claim = self._link_claim(part, members, place)
             elif part.person:
                 claim = self._person_claim(part, members, place)
+            elif part.options:
+                claim = self._either_claim(part, members)
+            elif part.term.operator:
+                claim = self._odd_claim(part, members)
             else:
-                claim = self._attribute_claim(part, members, place)
+                claim = self._attribute_claim(part, members, place, beside)
             self._claims[key] = claim
         return claim
 
     def _truth(self, use: Use) -> np.ndarray:
-        if not use.denied:
-            return self.situation.applicability(_attribute(use), use.aspect)
-        senses = [term.attribute for term in use.denied if term.attribute]
-        return 1 - np.prod([self.situation.applicability(s, use.aspect) for s in senses], axis=0)
+        """Whether the use is a fair thing to say of each object."""
+        if use.options:
+            return np.max([self._all_true(option, use) for option in use.options], axis=0)
+        return 1 - self._all_true(use.denied, use) if use.denied else self._true(use.term, use)
+
+    def _all_true(self, terms: Sequence[Term], use: Use) -> np.ndarray:
+        return np.prod([self._true(term, use) for term in terms if term.attribute], axis=0)
+
+    def _true(self, term: Term, use: Use) -> np.ndarray:
+        assert term.attribute is not None
+        measure = naming if use.denied else fairness
+        return measure(self.situation, term.attribute, use.aspect)
+
+    def _measured(self, use: Use, measure: Callable[[Sense, Aspect], np.ndarray]) -> np.ndarray:
+        """A sense's applicability or naming, as the use affirms, denies or reverses it."""
+        if use.denied:
+            senses = [term.attribute for term in use.denied if term.attribute]
+            values = 1 - np.prod([measure(sense, use.aspect) for sense in senses], axis=0)
+        else:
+            values = measure(use.attribute, use.aspect)
+        return 1 - values if use.degree in ("less", "least") else values
 
     def _grouped(self, size: int, members: np.ndarray) -> list[Claim]:
         if size < 2 or not self.situation.is_measured(POSITION.name):
@@ -114,32 +146,40 @@ class Matcher:
             return []
         return [Claim(self.situation, NUMBER, (), members, truth, truth, asserted=False)]
 
-    def _attribute_claim(self, use: Use, members: np.ndarray, place: int) -> Claim:
-        situation, sense = self.situation, _attribute(use)
-        reverse = use.degree in ("less", "least")
-        applicability = 1 - self._truth(use) if reverse else self._truth(use)
+    def _attribute_claim(
+        self, use: Use, members: np.ndarray, place: int, beside: tuple[Use, ...]
+    ) -> Claim:
+        situation, sense = self.situation, use.attribute
+        applicability = self._measured(use, situation.applicability)
+        is_name = sense.role in ("color", "noun")
+        named = self._measured(use, partial(naming, situation)) if is_name else None
         scale, within = situation.scale(sense.main, use.aspect), None
+        for other in beside:  # the top left one need be neither the topmost nor the leftmost
+            scale = (scale + situation.scale(other.attribute.main, other.aspect)) / np.sqrt(2)
         if sense.role == "place":
             within = situation.applicability_among(sense.main, use.aspect, members)
             if use.degree == "relatively" and sense.main.axis is None:
-                scale = np.log(within + 1e-9) / _GAP_GRAIN
-            within = 1 - within if bool(use.denied) != reverse else within
-        extreme = _extreme(use, scale, members, place)
+                scale = np.log(within + 1e-9) / _CENTRAL_GRAIN
+            within = 1 - within if bool(use.denied) != (use.degree in ("less", "least")) else within
+        extreme = rank_probability(use, scale, members, place)
+        foremost = None
         if place or _grades(use):
             truth, asserted = extreme, bool(place)
         else:
-            truth = applicability if within is None else np.maximum(applicability, within)
+            if sense.role in _PLAINLY and not use.denied:
+                foremost = place_probability(scale / _PLAINLY[sense.role], members)
+            truth = self._truth(use) if within is None else np.maximum(applicability, within)
             asserted = not sense.on_trial
         return Claim(
-            situation, sense.group, (use,), members, truth, applicability, extreme, within,
-            place=place, asserted=asserted,
+            situation, sense.group, (use,), members, truth, applicability, extreme, within, named,
+            foremost, place=place, asserted=asserted,
         )  # fmt: skip
 
     def _person_claim(self, use: Use, members: np.ndarray, place: int) -> Claim:
         scale = self.situation.closeness(use.person)
         if use.term.relation and use.term.relation.main.remoteness > 0:
             scale = -scale
-        extreme = _extreme(use, scale, members, place)
+        extreme = rank_probability(use, scale, members, place)
         nearer = expit(2 * (scale - scale.mean()) / (scale.std() + 1))
         nearer = 1 - nearer if use.denied else nearer
         truth = extreme if place or _grades(use) else nearer
@@ -149,69 +189,37 @@ class Matcher:
         )  # fmt: skip
 
     def _link_claim(self, link: Link, members: np.ndarray, place: int) -> Claim:
-        situation, first = self.situation, link.uses[0]
-        landmarks = tuple(map(self.match, link.landmarks))
-        if link.kind == "between":
-            ends = [each.shares / each.shares.max() for each in (landmarks[0], landmarks[-1])]
-            between = betweenness(situation.pixels, *ends)
-            between = 1 - between if first.denied else between
-            truth = between * min(each.fit.max() for each in landmarks)
-            return Claim(
-                situation, BETWEEN, link.uses, members, truth, between, landmarks=landmarks
-            )
+        if (claims := self._links.get(link)) is None:
+            landmarks = [self.match(each) for each in link.landmarks]
+            claims = self._links[link] = LinkClaims(self.situation, link, landmarks)
+        return claims.claim(members, place, _grades(link))
 
-        kind, pairs = self._pairs(link)
-        shares, fit = landmarks[0].shares, landmarks[0].fit
-        applicability = pairs @ shares
-        truth = (pairs * (fit * _members(shares, []))).max(axis=1)
-        base_rate = float(pairs.sum()) / max(1, situation.count * (situation.count - 1))
-        extreme = None
-        if kind != THAN and (place or _grades(link)):
-            scale = self._link_scale(_relation(first).main, shares, applicability)
-            extreme = _extreme(first, scale, members * (1 - shares), place) * (1 - shares)
-        if first.denied:
-            applicability = truth = (1 - truth) * (1 - shares)
-        return Claim(
-            situation, kind, link.uses, members,
-            truth if extreme is None else extreme * fit.max(), applicability, extreme,
-            base_rate=None if first.denied else base_rate, place=place, landmarks=landmarks,
-            pairs=None if first.denied or kind == THAN else pairs, inverted=link.inverted,
-        )  # fmt: skip
+    def _odd_claim(self, use: Use, members: np.ndarray) -> Claim:
+        found = (alike(self.situation, role) for role in use.term.compared)
+        each = [oddness(pairs, members) for pairs in found if pairs is not None]
+        odd = np.max([np.zeros(len(members)), *each], axis=0)
+        odd = 1 - odd if use.denied else odd
+        return Claim(self.situation, ODD, (use,), members, odd**2, odd**2)
 
-    def _pairs(self, link: Link) -> tuple[str, np.ndarray]:
-        """The kind of claim, and the truth of the link for each [object, landmark]."""
-        first = link.uses[0]
-        if link.kind == "than":
-            scale = self.situation.scale(_attribute(first).main, first.aspect)
-            pairs = expit((scale[:, None] - scale) * (-1 if first.degree == "less" else 1))
-            np.fill_diagonal(pairs, 0)
-            return THAN, pairs
-        each = [self.situation.applicability(_relation(use), use.aspect) for use in link.uses]
-        # "Above and left" is a diagonal.
-        pairs = each[0] if len(each) == 1 else np.prod(each, axis=0) ** (1 / np.sqrt(len(each)))
-        return _relation(first).group, pairs.T if link.inverted else pairs
-
-    def _link_scale(self, relation: Field, shares: np.ndarray, applies: np.ndarray) -> np.ndarray:
-        if not relation.remoteness:
-            return np.log(applies + 1e-9) / _GAP_GRAIN
-        domain = relation.domain
-        gaps = domain.column(self.situation.points(domain), domain.distances[0])
-        gaps = gaps - np.log(_members(shares, []) + 1e-9)
-        np.fill_diagonal(gaps, gaps.max())
-        return relation.remoteness * gaps.min(axis=1) / _GAP_GRAIN
+    def _either_claim(self, use: Use, members: np.ndarray) -> Claim:
+        truth = self._truth(use)
+        return Claim(self.situation, EITHER, (use,), members, truth, truth)
 
 
-def _extreme(use: Use, scale: np.ndarray, members: np.ndarray, place: int) -> np.ndarray:
-    if (use.degree in ("less", "least")) != (place < 0):
-        scale = -scale
-    chance = place_probability(scale, members, abs(place) or 1)
-    return 1 - chance if use.denied else chance
-
-
-def _members(start: np.ndarray, truths: Sequence[np.ndarray]) -> np.ndarray:
-    """How much each object counts as one of those that fit, from 0 to 1."""
-    fit = reduce(lambda so_far, truth: so_far * (truth + _MEMBER_FLOOR), truths, start)
-    return np.minimum(1, fit / (_FULL_MEMBER * fit.max()))
+def _crosswise(use: Use, phrase: Phrase) -> tuple[Use, ...]:
+    """The region of the phrase that runs across this one, as "top" does for "left"."""
+    if not use.term.is_region or use.denied or use.degree not in ("", "relatively"):
+        return ()
+    mine = use.attribute.main
+    return tuple(
+        other
+        for other in phrase.uses
+        if other.term.is_region
+        and not (other.denied or other.degree)
+        and (mine.is_sideways, mine.is_lengthways)
+        == (other.attribute.main.is_lengthways, other.attribute.main.is_sideways)
+        != (False, False)
+    )[:1]
 
 
 def _within_group(part: Use | Link) -> Use | Link:
@@ -233,13 +241,3 @@ def _counted(phrase: Phrase) -> Use | Link | None:
     graded = [part for part in phrase.parts if _grades(part)]
     relations = [link for link in phrase.links if link.kind == "relation"]
     return next(iter([*graded, *spatial, *relations]), None)
-
-
-def _attribute(use: Use) -> Sense:
-    assert use.term.attribute is not None
-    return use.term.attribute
-
-
-def _relation(use: Use) -> Sense:
-    assert use.term.relation is not None
-    return use.term.relation

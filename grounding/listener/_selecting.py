@@ -11,12 +11,12 @@ from grounding.listener._hypotheses import disputed
 from grounding.listener._interpretation import Interpretation, interpret
 from grounding.listener._resolution import Status
 from grounding.listener._situation import Situation
-from grounding.listener._verdicts import EVEN, EXCLUDED, MEMBER, SURE, Verdict
+from grounding.listener._verdicts import EVEN, EXCLUDED, FIRM, MEMBER, SURE, Verdict
 from grounding.parsing import Selection
 
 _RIVAL = 0.15  # of the best object's probability, from which another is asked about
 _TIED = 0.5  # of the best object's probability, from which another will do as well
-_OUTSIDER = 0.15  # of the best object's fit, under which another is plainly no member
+_OUTSIDER = 0.2  # of the best object's fit, under which another is plainly no member
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def _select(
     if quantity.group:
         return _group(choice, selection)
     if quantity.count == 1:
-        is_free = quantity.kind == "any" and not verdict.is_guess
+        is_free = quantity.kind == "any" and not verdict.is_doubtful
         return choice if is_free else _one(choice, selection.is_terse)
     if quantity.kind == "any":
         members = _members(verdict)
@@ -92,9 +92,11 @@ def _select(
         return _foremost(choice, selection)
     choice = replace(choice, objects=_members(verdict))
     if quantity.count:
+        if _stand_out(verdict, quantity.count):
+            choice = replace(choice, objects=verdict.order[: quantity.count])
         return _counted(choice, quantity.count)
     is_unclear = len(_members(verdict, _OUTSIDER)) > len(choice.objects)
-    if is_unclear or verdict.is_guess or (quantity.is_plural and len(choice.objects) == 1):
+    if is_unclear or verdict.is_doubtful or (quantity.is_plural and len(choice.objects) == 1):
         return choice.failed("unsure", "ambiguous")
     return choice
 
@@ -116,7 +118,7 @@ def _one(choice: Choice, is_terse: bool) -> Choice:
         return choice.failed("unsure", "ambiguous") if verdict.has_aside and is_terse else choice
     shares = verdict.shares
     rivals = [index for index in verdict.order if shares[index] >= _RIVAL * shares.max()]
-    rivals = rivals if len(rivals) > 1 else verdict.order[:2]
+    rivals = rivals if len(rivals) > 1 or shares.max() >= SURE else verdict.order[:2]
     if len(rivals) < 2:
         return choice.failed("unsure", "ambiguous")
     return replace(choice.failed("several", "ambiguous"), rivals=rivals)
@@ -132,6 +134,16 @@ def _members(verdict: Verdict, least: float = MEMBER) -> list[int]:
     return [index for index in verdict.order if fits[index] >= least * fits.max()]
 
 
+def _stand_out(verdict: Verdict, count: int) -> bool:
+    """Whether just so many objects fit the words, and plainly better than the rest."""
+    first, rest = verdict.order[:count], verdict.order[count:]
+    odds = verdict.found.joint().sum(axis=0)
+    threshold = verdict.situation.vocabulary.none_threshold
+    is_fair = equation.exists(verdict.fits[first].min(), threshold) >= FIRM
+    is_apart = odds[first].min() * (1 - SURE) >= odds[rest].sum() * SURE
+    return bool(len(first) == count and is_fair and is_apart)
+
+
 def _grading(verdict: Verdict) -> np.ndarray:
     """Of comparatives and superlatives, without the demand to be the very most so."""
     graded = (claim for claim in verdict.match.claims if not claim.asserted)
@@ -141,7 +153,7 @@ def _grading(verdict: Verdict) -> np.ndarray:
 
 def _counted(choice: Choice, asked: int) -> Choice:
     if len(choice.objects) == asked:
-        return choice
+        return choice.failed("unsure", "ambiguous") if choice.verdict.is_doubtful else choice
     return choice.failed("miscounted", "ambiguous", asked=asked, count=len(choice.objects))
 
 

@@ -123,23 +123,25 @@ class Situation:
         basis = self.vocabulary.spaces[field.group].basis(points)
         return field.with_prototype(basis[..., : len(field.weights)] @ field.weights, points)
 
+    def learned_log_odds(self, field: Field, aspect: Aspect = "") -> np.ndarray:
+        """Without LUX's part."""
+        if not len(field.weights):
+            return np.zeros(self.lacks(field.domain).shape)
+        space = self.vocabulary.spaces[field.group]
+        basis = self.once(
+            ("basis", field.group, aspect), lambda: space.basis(self.points(field.domain, aspect))
+        )
+        return (basis[..., : len(field.weights)] @ field.weights.astype(np.float32)).astype(float)
+
     def _log_odds(self, field: Field, aspect: Aspect) -> np.ndarray:
-        missing = self.lacks(field.domain)
-        odds = np.zeros(missing.shape)
-        if len(field.weights):
-            space = self.vocabulary.spaces[field.group]
-            basis = self.once(
-                ("basis", field.group, aspect),
-                lambda: space.basis(self.points(field.domain, aspect)),
-            )
-            odds += basis[..., : len(field.weights)] @ field.weights.astype(np.float32)
+        odds = self.learned_log_odds(field, aspect)
         if field.colors:
             model = self.vocabulary.color_model
             odds += field.color_weight * color_log_odds(model, field.colors, self.view.rgb)
         if field.prototype or field.is_denied:
             coordinates = np.nan_to_num(np.asarray(self.view.coordinates(field.domain)))
             odds = field.with_prototype(odds, field.domain.seen_as(aspect, coordinates))
-        odds[missing] = _UNMEASURED_LOG_ODDS
+        odds[self.lacks(field.domain)] = _UNMEASURED_LOG_ODDS
         if odds.ndim == 2:
             np.fill_diagonal(odds, -np.inf)
         return odds

@@ -12,6 +12,7 @@ from grounding.listener._situation import Situation
 
 SURE = 0.8  # the probability from which the best object is "ok"
 EVEN = 0.5  # the probability that anything fits, under which the status is "none"
+FIRM = 0.94  # the same, under which the listener asks whether it has understood
 EXCLUDED = 1e-9  # the weight of an object that cannot be meant
 MEMBER = 0.3  # of the best object's fit, from which another is one of "the red ones" too
 _FITS = 0.3  # the truth under which a word is named as unfitting
@@ -51,12 +52,11 @@ class Verdict:
         """How true the description is of each allowed object, from 0 to 1."""
         if self.is_empty:
             return self.allowed * float(self.names_thing)
-        each = [match.fit * bool(match.claims) for match in self.found.targets]
-        return self.allowed * (self.found.joint().sum(axis=1) @ each)
+        return self.allowed * self.found.fits()
 
     @cached_property
     def fit(self) -> float:
-        return self.found.fit() if self.allowed.all() and not self.is_empty else self.fits.max()
+        return float(self.found.joint().sum(axis=0) @ self.fits)
 
     @cached_property
     def exists(self) -> float:
@@ -80,8 +80,13 @@ class Verdict:
         return any(aside.claims for aside in self.found.asides[self.reading])
 
     @property
+    def is_doubtful(self) -> bool:
+        """Whether the words fit so poorly that something else may be meant."""
+        return self.exists < FIRM
+
+    @property
     def is_sure(self) -> bool:
-        return bool(self.shares.max() >= SURE) and not self.is_guess
+        return bool(self.shares.max() >= SURE) and not self.is_doubtful
 
     @cached_property
     def kin(self) -> list[int]:

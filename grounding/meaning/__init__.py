@@ -1,10 +1,20 @@
 """Meanings: each sensor group's named coordinates, and fields over them."""
 
-from grounding.meaning._built_in import AREA, BOX, BUILT_IN, COLOR, POSITION, RELATION, SHAPE
+from grounding.meaning._built_in import (
+    AREA,
+    BOX,
+    BUILT_IN,
+    COLOR,
+    EXTENTS,
+    POSITION,
+    RELATION,
+    SHAPE,
+)
 from grounding.meaning._colors import color_frequencies, color_log_odds
 from grounding.meaning._domain import Aspect, Domain, Kind, Role, apparent_kind
 from grounding.meaning._evidence import MOST_OBSERVATIONS, Evidence, Observation, Precedent
 from grounding.meaning._field import Field
+from grounding.meaning._naming import Paints
 from grounding.meaning._prototype import Prototype
 from grounding.meaning._sense import Hypothesis, Sense
 from grounding.meaning._space import Space, squared_distances
@@ -15,6 +25,7 @@ __all__ = [
     "BOX",
     "BUILT_IN",
     "COLOR",
+    "EXTENTS",
     "MOST_OBSERVATIONS",
     "POSITION",
     "RELATION",
@@ -26,6 +37,7 @@ __all__ = [
     "Hypothesis",
     "Kind",
     "Observation",
+    "Paints",
     "Precedent",
     "Prototype",
     "Role",

@@ -4,14 +4,15 @@ Each is scaled so that a step of 1 is a difference that words may tell apart. St
 these constants: a change to any of them needs a new version of the group.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import cv2
 import numpy as np
 
 from grounding.meaning._domain import Domain
 from grounding.meaning._view import View
-from sensors import GROUPS
+from sensors import GROUPS, SceneObject, SensorGroup
 
 _MID_LIGHTNESS, _LIGHTNESS_STEP = 55.0, 25.0  # CIELAB L: black to white is four steps
 _CHROMA_STEP = 11.0  # CIELAB a and b, once compressed: red to orange is about one step
@@ -21,6 +22,10 @@ _AREA_STEPS = (0.5, 0.8)  # natural log of the area: absolute, and against the s
 _SIDE_STEP = 0.3  # natural log of a length: a third longer is one step
 _POSITION_STEPS = 4.0  # across the table: room for left, middle and right
 _MID_SHAPE, _SHAPE_STEP = 0.3, 0.2  # of shape descriptors, which run from 0 to about 1
+_RAGGED = 0.3  # the concavity at which an outline is taken to be wholly damaged
+_CONTACT = 0.003  # of the frame's side; an object this near another may lie behind it
+# The share of each descriptor that may be due to such damage.
+_DAMAGE = {"elongation": 0.45, "three": 0.5, "five": 0.5, "six": 0.3, "concavity": 0.7}
 _DIRECTION_RADII = (0.9, 1.3)  # steps; proximal orientation is the noisier of the two
 _TOUCHING = 0.03  # of the frame's side; smaller gaps are much alike
 _TYPICAL_GAP = 0.25  # of the frame's side; only centres the gaps on 0
@@ -53,6 +58,18 @@ def _shape(view: View, descriptors: np.ndarray) -> np.ndarray:
     return (descriptors - _MID_SHAPE) / _SHAPE_STEP
 
 
+def _restored_shape(view: View, points: np.ndarray) -> np.ndarray:
+    """What each shape may be, if its outline is ragged or another object hides a part of it."""
+    descriptors = points * _SHAPE_STEP + _MID_SHAPE
+    damage = np.clip(SHAPE.column(descriptors, "concavity") / _RAGGED, 0, 1)
+    boxes = np.array([each.box or (np.nan,) * 4 for each in view.scene.objects], float)
+    low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:] + _CONTACT * view.side
+    overlap = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
+    damage = np.maximum(damage, overlap.sum(axis=1) > 1)
+    losses = np.array([_DAMAGE.get(name, 0) for name in SHAPE.coordinates])
+    return _shape(view, descriptors * (1 - damage[:, None] * losses))
+
+
 def _relation(view: View, values: np.ndarray) -> np.ndarray:
     """Both directions as points on circles, then the distance: absolute, and against the
     landmark's nearest neighbour."""
@@ -64,13 +81,60 @@ def _relation(view: View, values: np.ndarray) -> np.ndarray:
     return np.dstack([*columns, gap, gap - np.fmin.reduce(gap, axis=0) - 1])
 
 
-AREA = Domain(GROUPS["area"], ("size", "relative size"), _area, role="size")
+def _relative_length(view: View, pixels: np.ndarray) -> np.ndarray:
+    lengths = _lengths(view, pixels)
+    return lengths - np.nanmean(lengths)
+
+
+def _length(polygon: np.ndarray) -> float:
+    return max(cv2.minAreaRect(polygon)[1])
+
+
+def _breadth(polygon: np.ndarray) -> float:
+    return min(cv2.minAreaRect(polygon)[1])
+
+
+def _height(polygon: np.ndarray) -> float:
+    return np.ptp(polygon[:, 1])
+
+
+def _width(polygon: np.ndarray) -> float:
+    return np.ptp(polygon[:, 0])
+
+
+def _of_polygon(measure: Callable[[np.ndarray], float], each: SceneObject) -> float | None:
+    polygon = each.polygon
+    return None if polygon is None or len(polygon) < 3 else measure(polygon)
+
+
+def _extent(name: str, measure: Callable[[np.ndarray], float]) -> Domain:
+    """One length of an object's polygon, against the scene's mean."""
+    group = SensorGroup.from_function(name, partial(_of_polygon, measure), length_powers=(1,))
+    return Domain(group, ("relative length",), _relative_length, role="size")
+
+
+AREA = Domain(
+    GROUPS["area"], ("size", "relative size"), _area, role="size", tolerances=(0.7, np.inf)
+)
 BOX = Domain(GROUPS["box"], ("height", "width"), _lengths, is_redundant=True)
 POSITION = Domain(
     GROUPS["centroid"], ("x", "y"), _position, role="place", sideways=("x",), lengthways=("y",)
 )
-COLOR = Domain(GROUPS["hsi"], ("lightness", "redness", "yellowness"), _color, role="color")
-SHAPE = Domain(GROUPS["shape"], GROUPS["shape"].dimensions, _shape, role="noun")
+COLOR = Domain(
+    GROUPS["hsi"],
+    ("lightness", "redness", "yellowness"),
+    _color,
+    role="color",
+    tolerances=(1.8, 1.1, 1.1),
+)
+SHAPE = Domain(
+    GROUPS["shape"],
+    GROUPS["shape"].dimensions,
+    _shape,
+    role="noun",
+    restore=_restored_shape,
+    tolerances=(1.8, 1.8, 2.2, 2.2, 2.2, 3, 3.5),
+)
 RELATION = Domain(
     GROUPS["relation"],
     ("proximal right", "proximal up", "central right", "central up", "gap", "relative gap"),
@@ -82,6 +146,15 @@ RELATION = Domain(
     distances=("gap", "relative gap"),
 )
 
+# For "long", "thin", "tall" and "wide". They follow from the six groups, so learning tests them
+# only where they are passed as further groups.
+EXTENTS = (
+    _extent("outline length", _length),
+    _extent("outline breadth", _breadth),
+    _extent("box height", _height),
+    _extent("box width", _width),
+)
+
 BUILT_IN: Mapping[str, Domain] = {
-    domain.name: domain for domain in (AREA, BOX, POSITION, COLOR, SHAPE, RELATION)
+    domain.name: domain for domain in (AREA, BOX, POSITION, COLOR, SHAPE, RELATION, *EXTENTS)
 }

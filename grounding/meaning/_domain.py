@@ -48,6 +48,8 @@ class Domain:
     sideways: tuple[str, ...] = ()
     lengthways: tuple[str, ...] = ()
     distances: tuple[str, ...] = ()
+    tolerances: tuple[float, ...] = ()  # in each coordinate, for "the same colour" and the like
+    restore: Callable[[View, np.ndarray], np.ndarray] | None = None  # undoes a camera's damage
 
     @classmethod
     def plain(cls, group: SensorGroup, kind: Kind | None = None) -> Self:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from grounding.meaning._naming import Paints
 from sensors import Scene
 
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ class View:
         """n×3 uint8; black stands in where there is no colour."""
         colors = [(0, 0, 0) if each.rgb is None else each.rgb for each in self.scene.objects]
         return np.rint(np.reshape(colors, (-1, 3))).clip(0, 255).astype(np.uint8)
+
+    @cached_property
+    def paints(self) -> Paints:
+        return Paints(self.scene, self.rgb)
 
     @cached_property
     def centroids(self) -> np.ndarray:

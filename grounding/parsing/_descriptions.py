@@ -16,6 +16,7 @@ class Setting:
 
     measured: Container[str] | None = None  # the sensor groups that have readings; None for all
     opposite: bool = False  # whether "you" faces the speaker
+    beam: int = 12  # readings that are kept of a description
 
     @property
     def has_positions(self) -> bool:
@@ -32,6 +33,10 @@ def read_description(
     vocabulary: Vocabulary, terms: Sequence[Term], setting: Setting
 ) -> Description:
     readings = parse(
-        vocabulary, terms, has_positions=setting.has_positions, opposite=setting.opposite
+        vocabulary,
+        terms,
+        has_positions=setting.has_positions,
+        opposite=setting.opposite,
+        width=setting.beam,
     )
     return Description(terms, readings)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grounding.meaning import color_frequencies
+from grounding.parsing._marks import is_container
 from grounding.parsing._noun_phrases import phrase_spans
 from grounding.parsing._place_words import tokens_of
 from grounding.parsing._vocabulary import Vocabulary
@@ -61,6 +62,8 @@ def unknown_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) ->
     unknown = [word for word in words if word.has("unknown")]
     tokens = tokens_of(vocabulary, terms_of(words)) if moves and unknown else []
     placing = {term for token in tokens if token.roles or token.is_noun for term in token.terms}
+    terms = terms_of(words)
+    placing |= {term for at, term in enumerate(terms) if not moves and is_container(terms, at)}
     return [word for word in unknown if word.term not in placing]
 
 

@@ -92,6 +92,9 @@ class Teaching(_Table):
         return self
 
 
+Comparison = Literal["same", "different", "odd", "as", "color", "shape", "size"]
+
+
 class Grammar(_Table):
     """Closed-class words by class. The default knows none, and only splits text into words."""
 
@@ -105,6 +108,7 @@ class Grammar(_Table):
     order: WordOrder = WordOrder()
     cues: dict[Cue, tuple[str, ...]] = {}
     teach: Teaching = Teaching()
+    comparisons: dict[Comparison, tuple[str, ...]] = {}
     say: Wording = Wording()
     reasons: dict[str, str] = {}
 
@@ -187,6 +191,10 @@ class Grammar(_Table):
             return frozenset({"number"})
         return self._classes.get(word, frozenset())
 
+    def marks_of(self, text: str) -> frozenset[str]:
+        """The lists among `comparisons` and `places.words` that hold a word or a unit."""
+        return self._marks.get(text, frozenset())
+
     def value_of(self, word: str) -> int:
         """The number or place that a numeral or an ordinal stands for, else 0."""
         if word.isdecimal():
@@ -212,6 +220,14 @@ class Grammar(_Table):
     @cached_property
     def _joins(self) -> "_Rewrites":
         return _Rewrites({tuple(entry.split()): [entry] for entry in self._classes if " " in entry})
+
+    @cached_property
+    def _marks(self) -> dict[str, frozenset[str]]:
+        found: dict[str, frozenset[str]] = {}
+        for name, entries in (*self.comparisons.items(), *self.places.words.items()):
+            for entry in map(_entry, entries):
+                found[entry] = found.get(entry, frozenset()) | {name}
+        return found
 
     @cached_property
     def _values(self) -> dict[str, int]:

@@ -11,7 +11,6 @@ from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
 MOST_PHRASES = 12  # in one utterance, which also bounds their nesting
-_BEAM = 12  # readings
 _HOPELESS = 7.0  # log odds behind the best reading, which the scene is unlikely to make up
 _PROMPTING_WORDS = 3  # before a piece, whose own weights can be learned
 
@@ -52,12 +51,18 @@ class _State(NamedTuple):
         phrase = self.phrases[number]
         # Saying a thing again is no further evidence.
         new = tuple(use for use in uses if not any(map(use.repeats, phrase.uses)))
-        phrase = phrase._replace(uses=phrase.uses + new, **counts)
-        return self._replace(phrases=(*self.phrases[:number], phrase, *self.phrases[number + 1 :]))
+        phrase = Phrase(phrase.uses + new, *phrase[1:])
+        phrase = phrase._replace(**counts) if counts else phrase
+        return _State((*self.phrases[:number], phrase, *self.phrases[number + 1 :]), *self[1:])
 
 
 def parse(
-    vocabulary: Vocabulary, terms: Sequence[Term], *, has_positions: bool, opposite: bool
+    vocabulary: Vocabulary,
+    terms: Sequence[Term],
+    *,
+    has_positions: bool,
+    opposite: bool,
+    width: int,
 ) -> list[Reading]:
     """The likeliest readings, best first. There is always at least one."""
     pieces, trailing = cut_into_pieces(terms, has_positions)
@@ -68,7 +73,7 @@ def parse(
             p.term.relation and p.complement.kind == "pronoun" for p in pieces[at : at + 4]
         )
         step = _Step(vocabulary, piece, opposite, addressed, referred)
-        beam = nlargest(_BEAM, (new for state in beam for new in step.successors(state)), _prior)
+        beam = nlargest(width, (new for state in beam for new in step.successors(state)), _prior)
         beam = [state for state in beam if state.log_prior > beam[0].log_prior - _HOPELESS]
     counts = _counts(vocabulary, trailing)
     return [_reading(state.said(state.current, counts)) for state in beam]
@@ -106,14 +111,19 @@ class _Step:
         self, vocabulary: Vocabulary, piece: Piece, opposite: bool, addressed: bool, referred: bool
     ) -> None:
         self.weights = vocabulary.reading_weights
+        self._weighed: dict[tuple[str, ...], tuple[tuple[str, ...], float]] = {}
         self.piece, self.term, self.opposite, self.addressed = (
             piece,
             piece.term,
             opposite,
             addressed,
         )
-        self.use = Use(piece.term, piece.degree, piece.denied, turn=piece.turn)
+        self.use = Use(
+            piece.term, piece.degree, piece.denied, turn=piece.turn, options=piece.options
+        )
         self.counts = _counts(vocabulary, piece.gap)
+        if self.counts.get("ordinal") == -1 and piece.term.is_region and "place" in piece.classes:
+            self.counts["ordinal"] = 1  # the last on the right is the first from the right
         words = [f"'{term.key}" for term in piece.gap[-_PROMPTING_WORDS:]]
         self.before = [*sorted(piece.classes), *words, *["referred"] * referred]
         self.before += ["region"] * piece.term.is_region
@@ -127,8 +137,9 @@ class _Step:
         ]
         is_noun = bool(piece.gap) and bool(piece.gap[-1].classes & {"article", "your", "my"})
         if complement.kind == "phrase" and complement.linked and not (is_noun or piece.degree):
-            self.after += ["preposition"] * (has_articles and bool(piece.gap))
+            self.after += ["preposition"] * (has_articles and bool(piece.gap or piece.turn))
         if complement.kind == "phrase" and not complement.linked:
+            self.after += ["attributive"] * (is_noun and self.term.is_distance)
             self.after += ["unlinked"] * self.term.is_region
             self.after += ["most unlinked"] * (piece.degree == "most")
 
@@ -136,6 +147,13 @@ class _Step:
         term, complement = self.term, self.piece.complement
         if term.classes & {"you", "me"}:
             yield from self._placed(state, self.use._replace(person=min(term.classes)))
+        elif term.operator == "odd":
+            yield from self._placed(state, self.use)
+        elif term.operator:
+            is_denied = (term.operator == "different") != bool(self.use.denied)
+            kind = "same" if term.compared else term.operator
+            yield from self._linked(state, kind, self.use._replace(denied=(term,) * is_denied))
+            yield self._moved(state, "skip", [kind, *self.after])
         elif "between" in term.classes:
             yield from self._linked(state, "between", self.use)
             yield self._moved(state, "skip", self.after)
@@ -161,7 +179,8 @@ class _Step:
             if kind in ("you", "me"):
                 return
             if kind == "relation":  # "right above"
-                yield self._moved(state, "skip", ["exactly", *self.after, *self.before])
+                exactly = ["exactly", *self.term.marks & {"particle"}]
+                yield self._moved(state, "skip", [*exactly, *self.after, *self.before])
         elif kind in ("you", "me"):
             yield from self._placed(state, self.use._replace(person=kind))
             return
@@ -281,6 +300,7 @@ class _Step:
             yield state.opened()._replace(ties=(*state.ties, link), target=new)
 
     def _moved(self, state: _State, move: str, prompts: Sequence[str]) -> _State:
-        names = (move, *(f"{move}:{prompt}" for prompt in prompts if prompt))
-        gain = sum(self.weights.get(name, 0.0) for name in names)
-        return state._replace(moves=state.moves + names, log_prior=state.log_prior + gain)
+        if (known := self._weighed.get(key := (move, *prompts))) is None:
+            names = (move, *(f"{move}:{prompt}" for prompt in prompts if prompt))
+            known = self._weighed[key] = names, sum(self.weights.get(name, 0.0) for name in names)
+        return _State(*state[:-2], state.moves + known[0], state.log_prior + known[1])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grounding.meaning import Aspect
+from grounding.meaning import Aspect, Sense
 from grounding.parsing._terms import Term
 
 
@@ -15,18 +15,30 @@ class Use(NamedTuple):
     aspect: Aspect = ""
     person: str = ""  # "you" or "me", if the term relates the object to a person
     turn: int = 0  # meaningful words before it in the utterance
+    options: tuple[tuple[Term, ...], ...] = ()  # of "red or blue": the terms of each alternative
+
+    @property
+    def attribute(self) -> Sense:
+        assert self.term.attribute is not None
+        return self.term.attribute
+
+    @property
+    def relation(self) -> Sense:
+        assert self.term.relation is not None
+        return self.term.relation
 
     def repeats(self, other: "Use") -> bool:
-        mine, theirs = (
-            (use.term.key, use.degree, bool(use.denied), use.person) for use in (self, other)
-        )
-        return mine == theirs
+        return self.term.keys[0] == other.term.keys[0] and self.manner == other.manner
+
+    @property
+    def manner(self) -> tuple:
+        return self.degree, bool(self.denied), self.person, self.options
 
 
 class Link(NamedTuple):
     """A phrase's tie to its landmarks."""
 
-    kind: str  # "relation", "between" or "than"
+    kind: str  # "relation", "between", "than", "same", "in" or "on"
     uses: tuple[Use, ...]
     landmarks: tuple["Phrase", ...]
     inverted: bool = False  # the landmark is what stands in the relation ("with a ball above it")
@@ -75,7 +87,8 @@ def _spell_use(use: Use) -> str:
         "not" * bool(use.denied),
         degree,
         "listener's" * (use.aspect == "facing"),
-        use.term.key,
+        " or ".join(" ".join(t.key for t in option) for option in use.options) or use.term.key,
+        *(["shape" if role == "noun" else role for role in use.term.compared]),
         use.person,
     )
     return " ".join(filter(None, words))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from grounding.parsing._marks import with_containers
 from grounding.parsing._terms import Term
 
 _ENDS_COMPLEMENT = {"stop", "subject", "comma", "copula", "but", "with", "not"}
@@ -32,6 +33,7 @@ class Piece:
     turn: int
     denied: tuple[Term, ...] = ()
     owner: str = ""  # "your" or "my", in "your left"
+    options: tuple[tuple[Term, ...], ...] = ()  # the alternatives that an "or" joins
 
 
 def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Piece], list[Term]]:
@@ -39,9 +41,11 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
     pieces: list[Piece] = []
     gap: list[Term] = []
     handed_on = ""
+    terms = with_containers(terms) if has_positions else terms
     for at, term in enumerate(terms):
         counts_from = bool(term.classes & {"you", "me"}) and _is_counted_from(terms[:at], pieces)
-        if not (term.is_grounded or (has_positions and ("between" in term.classes or counts_from))):
+        is_spatial = has_positions and ("between" in term.classes or counts_from)
+        if not (term.is_grounded or term.operator or is_spatial):
             gap.append(term)
             continue
         complement = _complement(term, terms[at + 1 : at + 1 + _LONGEST_COMPLEMENT])
@@ -61,7 +65,7 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
             Piece(term, tuple(gap), classes, complement, degree, len(pieces), owner=owner)
         )
         gap, handed_on = [], ""
-    return _with_denials(pieces), gap
+    return _with_options(_with_denials(pieces)), gap
 
 
 def _is_counted_from(before: Sequence[Term], pieces: Sequence[Piece]) -> bool:
@@ -88,6 +92,8 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
             kind = "phrase" if heads_phrase else "relation" if is_relation else "region"
         elif each.relation or "between" in each.classes:
             kind = "relation"
+        elif linked and "other" in each.classes:
+            kind = "phrase"
         elif found := each.classes & {"you", "me", "pronoun", "than"}:
             kind = min(found)
         elif "copula" in each.classes and not (at and "relative" in following[at - 1].classes):
@@ -96,7 +102,7 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
             if nouns and each.classes & {"place", "and", "relative"}:
                 break
             linked |= "link" in each.classes or (not at and bool(each.classes & {"article"}))
-            pointed |= "pointer" in each.classes
+            pointed |= "pointer" in each.classes and (linked or "relative" not in each.classes)
             nouns += [] if each.classes else [each.key]
             continue
         break
@@ -107,9 +113,48 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
 
 def _names_object(region: Term, before: Sequence[Term], after: Sequence[Term]) -> bool:
     """Whether a region word picks an object ("the top one"), and is no place ("the top")."""
-    if after and (after[0].is_quality or "placeholder" in after[0].classes):
+    if after and (after[0].is_quality or _is_thing(after[0])):
         return True
     return region.degree == "most" and bool(before) and "article" in before[-1].classes
+
+
+def _is_thing(term: Term) -> bool:
+    return "placeholder" in term.classes or bool(term.marks & {"thing", "step"})
+
+
+def _with_options(pieces: list[Piece]) -> list[Piece]:
+    """Join the descriptions on the two sides of each "or" into one piece."""
+    for at, piece in enumerate(pieces):
+        if not (at and "or" in piece.classes and _is_plain(piece) and _is_plain(pieces[at - 1])):
+            continue
+        if piece.classes & {"stop", "copula", "place", "link"}:
+            continue
+        start, end = at - 1, at + 1
+        while start and _goes_on(pieces[start]) and _is_plain(pieces[start - 1]):
+            start -= 1
+        while end < len(pieces) and _goes_on(pieces[end]) and _is_plain(pieces[end]):
+            end += 1
+        if "article" not in piece.classes:  # in "the big red or blue cube", both are big cubes
+            start, end = at - min(at - start, end - at), at + min(at - start, end - at)
+            if not pieces[at - 1].options and _group(pieces[at - 1]) == _group(piece):
+                start, end = at - 1, at + 1
+        first = pieces[start].options or (tuple(each.term for each in pieces[start:at]),)
+        options = (*first, tuple(each.term for each in pieces[at:end]))
+        joined = replace(pieces[start], options=options)
+        return _with_options([*pieces[:start], joined, *pieces[end:]])
+    return pieces
+
+
+def _is_plain(piece: Piece) -> bool:
+    return piece.term.is_quality and not piece.denied and piece.degree in ("", "hedge")
+
+
+def _goes_on(piece: Piece) -> bool:
+    return not piece.classes and not piece.options
+
+
+def _group(piece: Piece) -> str | None:
+    return piece.term.attribute.group if piece.term.attribute else None
 
 
 def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:

@@ -10,6 +10,7 @@ from grounding.parsing._context import with_context
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import unknown_words, unmeasured_words
 from grounding.parsing._inquiries import Inquiry, read_inquiry
+from grounding.parsing._marks import with_comparisons
 from grounding.parsing._noun_phrases import LINKS
 from grounding.parsing._orders import Order, OrderReader
 from grounding.parsing._placements import read_placements
@@ -137,7 +138,7 @@ def read_place(vocabulary: Vocabulary, text: str, setting: Setting) -> Place | N
 
 
 def read_request(vocabulary: Vocabulary, text: str, setting: Setting) -> Request:
-    terms = read_terms(vocabulary, text, setting.measured)
+    terms = with_comparisons(read_terms(vocabulary, text, setting.measured))
     words = tag_words(vocabulary, terms, text)
     clauses = with_context(read_clauses(words, vocabulary.grammar.completed.order))
     return Request(terms, words, clauses, OrderReader(vocabulary, setting))

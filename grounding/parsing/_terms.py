@@ -3,9 +3,10 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 
 from grounding._words import check_length
-from grounding.meaning import Sense
+from grounding.meaning import Role, Sense
 from grounding.parsing._spelling import guess
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -24,6 +25,11 @@ class Term:
     relation: Sense | None = None
     degree: str = ""  # more, most, less, least or hedge
     known: bool = True
+    marks: frozenset[str] = (
+        frozenset()
+    )  # the language's lists for comparisons and places that hold it
+    operator: str = ""  # same, different, odd, in or on, where it acts as that in its sentence
+    compared: tuple[Role, ...] = ()  # the properties that "same", "different" or "odd" is about
 
     @property
     def key(self) -> str:
@@ -68,6 +74,14 @@ def read_terms(
 
 
 def _look_up(vocabulary: Vocabulary, word: str) -> Term:
+    term, marks = _entry(vocabulary, word), vocabulary.grammar.marks_of(word)
+    is_operator = bool(marks & {"same", "different", "odd", "as", "in", "color", "shape", "size"})
+    if is_operator and term.key != word:  # no misspelling, and no form of another word
+        term = Term(word, (word,))
+    return replace(term, marks=marks, known=term.known or is_operator)
+
+
+def _entry(vocabulary: Vocabulary, word: str) -> Term:
     grammar = vocabulary.grammar
     classes = grammar.classes_of(word)
     if classes:
@@ -93,10 +107,13 @@ def _grounded(vocabulary: Vocabulary, text: str, keys: tuple[str, ...], degree: 
 
 
 def _with_units(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[Term]:
+    entries = chain(vocabulary.attributes, vocabulary.relations)
+    openers = vocabulary.once(_with_units, lambda: {e.split()[0] for e in entries if " " in e})
     joined: list[Term] = []
     at = 0
     while at < len(terms):
-        for length in range(min(_LONGEST_UNIT, len(terms) - at), 0, -1):
+        may_open = terms[at].key in openers or (vocabulary.names_colors and not terms[at].classes)
+        for length in range(min(_LONGEST_UNIT, len(terms) - at) if may_open else 1, 0, -1):
             unit = terms[at] if length == 1 else _unit(vocabulary, terms[at : at + length])
             if unit is not None:
                 joined.append(unit)
@@ -115,6 +132,7 @@ def _unit(vocabulary: Vocabulary, parts: Sequence[Term]) -> Term | None:
         return None
     degree = next((part.degree for part in parts if part.degree), "")
     unit = _grounded(vocabulary, " ".join(part.text for part in parts), (name, *keys), degree)
+    unit = replace(unit, marks=vocabulary.grammar.marks_of(name))
     if unit.relation and (both := [p for p in parts if p.relation and p.attribute]):
         return replace(unit, attribute=both[0].attribute)  # "left of the table" is a region
     return unit

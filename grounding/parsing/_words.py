@@ -71,7 +71,10 @@ def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[
                 asks = term.text == STOP and next(marks, STOP) in _QUESTION_MARKS
                 words.append(Word(term, term.classes | ({"question_mark"} if asks else set())))
             elif term is said[0]:
-                words.append(_word(vocabulary, said, found, is_idiom=length > 1))
+                # "Stick the ball on it" opens with a verb, though a stick is a shape.
+                has_object = any("article" in each.classes for each in terms[at + 1 : at + 2])
+                is_verb = has_object and found & VERBS and not any_has(words[-1:], *DESCRIBING)
+                words.append(_word(vocabulary, said, found, is_idiom=length > 1 or bool(is_verb)))
         opens = words[-1].has(*BOUNDARIES) or (opens and words[-1].has("filler", "yes", "and"))
         at += length
     return words
@@ -81,11 +84,15 @@ def _word(
     vocabulary: Vocabulary, said: Sequence[Term], cues: frozenset[str], is_idiom: bool
 ) -> Word:
     term = said[0]
+    if term.operator and not is_idiom:
+        return Word(
+            term, frozenset({"grounded", "quality" if term.operator == "odd" else "relation"})
+        )
     is_learned = term.key in vocabulary.attributes or term.key in vocabulary.relations
     is_guess = term.degree == "hedge" and term.key != term.text
     if is_idiom or (cues and not term.classes and (not is_learned or is_guess)):
         text = " ".join(each.text for each in said)
-        return Word(Term(text, (text,)), cues)
+        return Word(Term(text, (text,), marks=vocabulary.grammar.marks_of(text)), cues)
     if term.is_on_trial:
         return Word(term, cues)
     is_noun = term.attribute is not None and term.attribute.role == "noun"

@@ -5,17 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from grounding.lexicon import Association, Lexicon, extended
-from grounding.meaning import COLOR, Field, Sense
+from grounding.meaning import BOX, COLOR, EXTENTS, Field, Sense
 from grounding.parsing import Grammar, Vocabulary
 from grounding.simulation._teachers import (
     LESSONS,
     block_lessons,
+    extent_lessons,
     framing_words,
     layout_lessons,
     modifier_lessons,
 )
 
-_BLOCK_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 3000, 30
+_BLOCK_SCENES, _EXTENT_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 400, 3000, 30
+# Words over these are understood, but plainer ones are said: "the blue one", not "the pale one".
+_UNSAID = (COLOR, BOX, *EXTENTS)
 
 
 def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
@@ -27,31 +30,34 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
     blank = Vocabulary(grammar, attributes=paints, fillers=fillers)
     taught = Lexicon(blank)
     words: dict[str, Association] = {}
-    for lessons in (
-        modifier_lessons(rng, _MODIFIER_LESSONS),
-        block_lessons(rng, _BLOCK_SCENES),
-        layout_lessons(rng, _LAYOUT_SCENES),
+    for lessons, groups in (
+        (modifier_lessons(rng, _MODIFIER_LESSONS), []),
+        (block_lessons(rng, _BLOCK_SCENES), []),
+        (extent_lessons(rng, _EXTENT_SCENES), [each.group for each in EXTENTS]),
+        (layout_lessons(rng, _LAYOUT_SCENES), []),
     ):
         # Simulated teachers show what words mean, not how people weigh them or build sentences.
-        taught = extended(taught, list(lessons), seed=seed, jobs=jobs, weighs=False)
+        taught = extended(taught, list(lessons), groups=groups, seed=seed, jobs=jobs, weighs=False)
         words |= taught.words
     learned = taught._vocabulary
 
-    def names_paint(entry: str) -> bool:
-        return any(word in LESSONS["paints"] for word in entry.split())
+    def is_incidental(entry: str) -> bool:
+        """A landmark's paint, or a frame that chance has tied to what it framed."""
+        parts = set(entry.split())
+        return parts <= fillers or not parts.isdisjoint(LESSONS["paints"])
 
     attributes = {
-        # A modifier alone is understood, but a colour's name is said instead.
-        word: replace(sense, uses=0.0) if sense.role == "color" else sense
+        word: replace(sense, uses=0.0) if sense.main.domain in _UNSAID else sense
         for word, sense in learned.attributes.items()
-        if not names_paint(word)
+        if not is_incidental(word)
     }
     vocabulary = replace(
         learned,
         attributes=attributes,
-        fillers=frozenset(word for word in learned.fillers if not names_paint(word)),
+        relations={w: sense for w, sense in learned.relations.items() if not is_incidental(w)},
+        fillers=fillers | {word for word in learned.fillers if not is_incidental(word)},
         names_colors=True,
         borrows_colors=True,
         none_threshold=blank.none_threshold,
     )
-    return Lexicon(vocabulary, {w: row for w, row in words.items() if not names_paint(w)})
+    return Lexicon(vocabulary, {w: row for w, row in words.items() if not is_incidental(w)})

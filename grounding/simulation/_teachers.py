@@ -10,20 +10,24 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.random import Generator
+from scipy.special import expit
 
 import lux
 from grounding._example import Example
-from grounding.meaning import View
+from grounding.meaning import EXTENTS, View
 from grounding.simulation._arranging import arrange
 from grounding.simulation._look import Look
 from grounding.simulation._rendering import render
+from grounding.simulation._silhouettes import FORMS, drawn, flawed, redrawn
 from sensors import GROUPS, Scene, SceneObject, from_detections
 
 LESSONS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text("utf-8"))
 
 _FRAME = (640, 480)
 _FIRST_SYNONYM = 2.5  # times as often as the others
-_ROUGH_OUTLINE = 0.05  # standard deviation that a real camera adds to each shape value
+_DRAWN = 0.4  # the share of blocks that give way to a form that the renderer lacks
+_SHARPNESS = 8.0  # log odds of saying "long", for each natural log of length over the mean
+_ROUGH_OUTLINE = 0.03  # standard deviation that a real camera adds to each shape value
 _LEAST_MODIFIED = 3  # LUX descriptions that a word must begin to be taught as a modifier
 
 
@@ -62,44 +66,61 @@ def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
     """Size and shape, under a new camera, light and zoom each time."""
     for number in range(scenes):
         look = Look.random(rng)
-        blocks = arrange(rng, look, int(rng.integers(2, 6)))
-        view = render(blocks, look, seed=number)
-        shapes, masks = [block.shape for block in blocks], list(view.masks)
-        if has_star := rng.random() < 0.25:
-            shapes[0], masks[0] = "star", _star(rng, masks[0])
-        measured = from_detections(view.rgb, masks=np.array(masks))
+        blocks = arrange(rng, look, int(rng.integers(3, 7)))
+        masks = render(blocks, look, seed=number).masks
+        forms = [_pick(rng, list(FORMS)) if rng.random() < _DRAWN else b.shape for b in blocks]
         objects = [
-            SceneObject(
-                id=each.id,
-                area=each.area,
-                shape=tuple(np.abs(rng.normal(each.shape or (), _ROUGH_OUTLINE))),
-            )
-            for each in measured.objects
+            SceneObject(id=str(n), area=float(mask.sum()), shape=_seen_shape(rng, form, mask))
+            for n, (form, mask) in enumerate(zip(forms, masks, strict=True))
         ]
         # A word for size must not depend on how near the camera is.
         zoom = np.exp(rng.uniform(-1.2, 1.6))
         scene = Scene(
             tuple(objects), (round(zoom * look.resolution[0]), round(zoom * look.resolution[1]))
         )
-        for target, block in enumerate(blocks):
-            said = [_say(rng, "shapes", _synonym(rng, LESSONS["shapes"][shapes[target]]))]
-            if len({each.size for each in blocks}) > 1 and not has_star:
+        for target, (block, form) in enumerate(zip(blocks, forms, strict=True)):
+            names = [words for of, words in _concepts("shapes").items() if form in of.split()]
+            said = [_say(rng, "shapes", _synonym(rng, words)) for words in names]
+            if len({each.size for each in blocks}) > 1:
                 size = _synonym(rng, LESSONS["blocks"][block.size])
                 # Now and then with the shape, which shows the order of the two.
-                noun = LESSONS["shapes"][block.shape][0] if rng.random() < 0.3 else ""
+                noun = names[0][0] if rng.random() < 0.3 else ""
                 said.append(_say(rng, "blocks", size, noun=noun))
             yield from (Example(f"blocks-{number}", scene, text, target) for text in said)
 
 
-def _star(rng: Generator, mask: np.ndarray) -> np.ndarray:
-    """A five-pointed star in the place of a mask."""
-    angles = rng.uniform(0, 2 * np.pi) + np.arange(10) * np.pi / 5
-    radii = 0.8 * np.sqrt(mask.sum()) * np.tile([1, rng.uniform(0.38, 0.55)], 5)
-    corners = (
-        np.argwhere(mask).mean(axis=0)[::-1]
-        + radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
-    )
-    return cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners.astype(np.int32)], 1) > 0
+def _seen_shape(rng: Generator, form: str, rendered: np.ndarray) -> tuple[float, ...]:
+    mask = drawn(rng, form) if form in FORMS else redrawn(rendered)
+    # A part of a box still looks boxy, but nobody could tell a part of a ball from one.
+    mask = flawed(rng, mask, may_be_hidden=form in ("cube", "rectangle"))
+    (seen,) = from_detections(np.zeros((*mask.shape, 3), np.uint8), masks=mask[None]).objects
+    return tuple(np.abs(rng.normal(seen.shape or (), _ROUGH_OUTLINE)))
+
+
+def extent_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
+    """Length, breadth, height, width and which way a bar lies, among bars at any angle."""
+    for number in range(scenes):
+        objects = []
+        for n in range(rng.integers(2, 7)):
+            sides = np.exp(rng.uniform((3.2, 2.2), (5.2, 3.6)))
+            angle = rng.choice([0, 90, rng.uniform(0, 180)]) + rng.normal(0, 5)
+            corners = cv2.boxPoints(((300, 200), sides, angle))
+            box = (*corners.min(axis=0), *np.ptp(corners, axis=0))
+            objects.append(SceneObject(id=str(n), box=box, outline=corners))
+        zoom = np.exp(rng.uniform(-0.8, 1.2))
+        scene = Scene(tuple(objects), (round(zoom * _FRAME[0]), round(zoom * _FRAME[1])))
+        sizes = {each.name: np.log(each.group.measure(scene)[:, 0]) for each in EXTENTS}
+        sizes = {name: each - each.mean() for name, each in sizes.items()}
+        sizes["uprightness"] = (
+            np.log([each.box[3] / each.box[2] for each in objects if each.box]) / 2
+        )
+        for concept, words in _concepts("extents").items():
+            excess = sizes[concept[1:]] * (1 if concept[0] == "+" else -1)
+            for target in np.flatnonzero(
+                rng.random(len(excess)) < expit(_SHARPNESS * excess - 1.5)
+            ):
+                text = _say(rng, "extents", _synonym(rng, words))
+                yield Example(f"extents-{number}", scene, text, int(target))
 
 
 def layout_lessons(rng: Generator, layouts: int) -> Iterator[Example]:

@@ -18,6 +18,7 @@ SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
 
 _MOST_SAMPLED = 16_000  # utterances; the tests see all, but fields and weights settle before this
 _PARTS = 2
+_FIRST_BEAM, _LAST_BEAM = 3, 8  # readings of each utterance
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
 _NEARLY_NONE = 0.02  # of the training utterances that may come near to "none"
 
@@ -43,30 +44,44 @@ class ExpectationMaximisation:
     priors: Mapping[SenseKey, Sense]  # from which each new sense is fitted
 
     def refined(
-        self, vocabulary: Vocabulary, turns: int, weighs: bool, rng: np.random.Generator
+        self, vocabulary: Vocabulary, iterations: int, weighs: bool, rng: np.random.Generator
     ) -> Vocabulary:
-        """Refit the fields `turns` times. The weights follow, once the fields are roughly right."""
+        """Each iteration refits the fields. The last also fits the weights, if `weighs`, and only
+        it needs the less likely readings."""
         chosen = self._chosen(rng)
         weighs &= self._has_targets
         readers = [vocabulary] * _PARTS
-        for turn in range(turns + weighs):
-            uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
-            trainer, fits = WeightTrainer(), []
-            for number, situation, found in self._interpretations(readers, chosen):
-                example, repeats = self.corpus.examples[number], self.corpus.repeats[number]
-                fits += [found.fit()] * bool(found.targets[0].claims)
-                if weighs and turn and example.target is not None:
-                    trainer.add(found, example.target, repeats)
-                if turn < turns:
-                    for mention in found.mentions(example.target, example.landmark):
-                        _collect(mention, situation, repeats**-0.5, self._part(number), uses)
-            vocabulary = self._with_none_threshold(trainer.fitted(vocabulary, self.start), fits)
-            vocabulary = self._refitted(vocabulary, uses, None)
-            readers = [
-                self._refitted(vocabulary, uses, part) if weighs else vocabulary
-                for part in range(_PARTS)
-            ]
-        return vocabulary
+        for _ in range(max(iterations - 1, weighs)):
+            uses, _ = self._expectations(readers, chosen, _FIRST_BEAM, None)
+            if weighs:
+                readers = [self._refitted(vocabulary, uses, part) for part in range(_PARTS)]
+            else:
+                vocabulary = self._refitted(vocabulary, uses, None)
+                readers = [vocabulary] * _PARTS
+        trainer = WeightTrainer()
+        uses, fits = self._expectations(readers, chosen, _LAST_BEAM, trainer if weighs else None)
+        vocabulary = self._with_none_threshold(trainer.fitted(vocabulary), fits)
+        return self._refitted(vocabulary, uses, None)
+
+    def _expectations(
+        self,
+        readers: Sequence[Vocabulary],
+        numbers: Sequence[int],
+        beam: int,
+        trainer: WeightTrainer | None,
+    ) -> tuple[dict[SenseKey, _Uses], list[float]]:
+        """The E step: each object's responsibility for each use of a word, and each utterance's
+        fit."""
+        uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
+        fits = []
+        for number, situation, found in self._interpretations(readers, numbers, beam):
+            example, repeats = self.corpus.examples[number], self.corpus.repeats[number]
+            fits += [found.fit()] * bool(found.targets[0].claims)
+            if trainer and example.target is not None:
+                trainer.add(found, example.target, repeats)
+            for mention in found.mentions(example.target, example.landmark):
+                _collect(mention, situation, repeats**-0.5, self._part(number), uses)
+        return uses, fits
 
     @cached_property
     def _has_targets(self) -> bool:
@@ -82,7 +97,7 @@ class ExpectationMaximisation:
         return sorted(sorted(order[:_MOST_SAMPLED].tolist()), key=self.corpus.scene_of.__getitem__)
 
     def _interpretations(
-        self, readers: Sequence[Vocabulary], numbers: Sequence[int]
+        self, readers: Sequence[Vocabulary], numbers: Sequence[int], beam: int
     ) -> Iterator[tuple[int, Situation, Interpretation]]:
         situation = None
         for number in numbers:
@@ -90,7 +105,7 @@ class ExpectationMaximisation:
             view = self.corpus.views[self.corpus.scene_of[number]]
             if not situation or (situation.view, situation.listener) != (view, example.listener):
                 situation = Situation(readers[self._part(number)], view, example.listener)
-            yield number, situation, interpret_text(situation, example.text)
+            yield number, situation, interpret_text(situation, example.text, beam)
 
     def _with_none_threshold(self, vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabulary:
         if len(fits) < 1 / _NEARLY_NONE:

@@ -61,9 +61,9 @@ class WeightTrainer:
             has_rivals = len(found.readings) > 1
             self._reading_features.append(found.reading_features(at) if has_rivals else {})
 
-    def fitted(self, current: Vocabulary, start: Vocabulary) -> Vocabulary:
-        """`current`, under which the interpretations were made, with weights that are pulled toward
-        those of `start`."""
+    def fitted(self, current: Vocabulary) -> Vocabulary:
+        """`current`, under which the interpretations were made, with new weights. Its own are the
+        mean of their Gaussian prior."""
         if not self._claims:
             return current
         sizes = np.array([len(row) for row in self._scores])
@@ -72,10 +72,8 @@ class WeightTrainer:
         names = sorted({name for features in self._reading_features for name in features})
         readings = _incidence([features.items() for features in self._reading_features], names)
 
-        def weights(vocabulary: Vocabulary) -> np.ndarray:
-            of_claims = [context_weights(vocabulary, c) for block in blocks for c in block.contexts]
-            return np.hstack([*of_claims, [vocabulary.reading_weights.get(n, 0) for n in names]])
-
+        of_claims = [context_weights(current, c) for block in blocks for c in block.contexts]
+        start = np.hstack([*of_claims, [current.reading_weights.get(name, 0) for name in names]])
         spreads = np.concatenate(
             [block.spreads(float(np.mean(self._repeats))).ravel() for block in blocks]
             + [[_COHERENCE_SPREAD if "coherence" in name else _MOVE_SPREAD for name in names]]
@@ -83,7 +81,6 @@ class WeightTrainer:
         curvature = [b.curvature().ravel() for b in blocks] + [0.2 * readings.power(2).sum(axis=0)]
         step_sizes = 1 / np.sqrt(1 / spreads**2 + 0.05 * np.concatenate(curvature))
         cuts = np.cumsum([block.size for block in blocks])
-        moved = weights(current) - weights(start)
 
         base = np.concatenate(self._scores)
         is_target = np.zeros(len(base), bool)
@@ -110,13 +107,13 @@ class WeightTrainer:
                     np.add.reduceat(slopes, offsets[:-1]) @ readings,
                 ]
             )
-            deviation = (moved + change) / spreads
+            deviation = change / spreads
             value = deviation @ deviation / 2 - np.log(right + luck).sum()
             return value, (gradient + deviation / spreads) * step_sizes
 
         options = {"maxiter": _STEPS, "ftol": 1e-5}
         found = minimize(loss, np.zeros(len(spreads)), jac=True, method="L-BFGS-B", options=options)
-        *parts, of_readings = np.split((weights(current) + found.x * step_sizes).round(3), cuts)
+        *parts, of_readings = np.split((start + found.x * step_sizes).round(3), cuts)
         feature_weights = dict(current.feature_weights)
         for block, part in zip(blocks, parts, strict=True):
             feature_weights |= block.named(part, current)

@@ -1,0 +1,90 @@
+"""How good a name a colour or a shape word is for each object, against the other names.
+
+The only navy block is "the blue one", and a half-hidden cube is still a cube, since no other word
+suits them much better. For any other word this is simply its applicability.
+"""
+
+from functools import partial, reduce
+
+import numpy as np
+from scipy.special import expit, logit
+
+from grounding.listener._situation import Situation
+from grounding.meaning import Aspect, Field, Hypothesis, Sense
+from grounding.parsing import Vocabulary
+
+_LEAST, _MOST = 1e-4, 0.97  # of a colour's naming, so that what a lexicon has learned can move it
+_RESTORED = 0.7  # the worth of a fit that an outline has only once it is mended
+_NAMELESS = 0.05  # the applicability of the best name for a shape that has none
+_SYNONYM = 0.5  # the share of a noun's field that another covers, from which it is no rival
+_POWER = 1.6  # a name a third as good as the best is then as doubtful as an applicability of 0.17
+
+
+def naming(situation: Situation, sense: Sense, aspect: Aspect = "") -> np.ndarray:
+    """From 0 to 1."""
+    mixture = sense.hypotheses or (Hypothesis(1.0, sense.fields),)
+    if not any(_is_name(field) for each in mixture for field in each.fields):
+        return situation.applicability(sense, aspect)
+
+    def compute() -> np.ndarray:
+        of_field = partial(_of_field, situation)
+        products = (p * reduce(np.multiply, map(of_field, fields)) for p, fields, _ in mixture)
+        return np.minimum(sum(products), 1)
+
+    return situation.once((naming, sense), compute)
+
+
+def fairness(situation: Situation, sense: Sense, aspect: Aspect = "") -> np.ndarray:
+    """The naming, on the scale of an applicability: whether the word is a fair thing to say."""
+    named = naming(situation, sense, aspect)
+    return named**_POWER if _is_name(sense.main) else named
+
+
+def _is_name(field: Field) -> bool:
+    is_shape = field.domain.restore is not None and len(field.weights) > 0
+    return (bool(field.colors) or is_shape) and not field.is_denied
+
+
+def _of_field(situation: Situation, field: Field) -> np.ndarray:
+    applies = situation.product((field,))
+    if not (_is_name(field) and situation.is_measured(field.group)):
+        return applies
+    named = _of_color(situation, field) if field.colors else _of_shape(situation, field)
+    named = np.maximum(named, applies) if field.prototype else named
+    return np.where(situation.lacks(field.domain), applies, named)
+
+
+def _of_color(situation: Situation, field: Field) -> np.ndarray:
+    named = situation.view.paints.naming(situation.vocabulary.color_model, field.colors)
+    return expit(logit(named.clip(_LEAST, _MOST)) + situation.learned_log_odds(field))
+
+
+def _of_shape(situation: Situation, field: Field) -> np.ndarray:
+    vocabulary, domain = situation.vocabulary, field.domain
+    space, points = vocabulary.spaces[field.group], situation.points(domain)
+
+    def bases() -> np.ndarray:
+        assert domain.restore is not None
+        return space.basis(np.array([points, domain.restore(situation.view, points)], np.float32))
+
+    basis = situation.once((_of_shape, domain), bases)  # as seen and as restored, by object
+    own = expit(basis[..., : len(field.weights)] @ field.weights)
+    rivals = vocabulary.once((_rivals, field), partial(_rivals, vocabulary, field))
+    best = np.maximum(own, expit(basis @ rivals).max(axis=2, initial=0))
+    seen, restored = own / (best + _NAMELESS)
+    return np.maximum(seen, _RESTORED * restored)
+
+
+def _rivals(vocabulary: Vocabulary, field: Field) -> np.ndarray:
+    """The weights, as columns, of the group's nouns that mean something else."""
+    space = vocabulary.spaces[field.group]
+    basis = space.basis(space.centres)
+    senses = vocabulary.attributes.values()
+    others = [s.main for s in senses if s.group == field.group and not s.on_trial]
+    others = [each for each in others if _is_name(each)]
+    weights = np.zeros((basis.shape[1], 1 + len(others)))
+    for column, each in zip(weights.T, (field, *others), strict=True):
+        column[: len(each.weights)] = each.weights
+    own, *theirs = expit(basis @ weights).T
+    covered = np.array([np.minimum(own, each) @ own / (own @ own + 1e-9) for each in theirs])
+    return weights[:, 1:][:, covered < _SYNONYM]

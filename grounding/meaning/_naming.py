@@ -1,0 +1,82 @@
+"""Whether a colour word is a good name for a real object, whose light is uncertain.
+
+LUX was learned from patches on a screen, where navy is "navy" and hardly "blue". Of a thing on a
+table, people ask only whether a word suits it as well as any basic colour word does.
+"""
+
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+import cv2
+import numpy as np
+
+import lux
+from lux._english import BASIC_COLORS
+from sensors import Scene
+
+# How the paint may differ from what the camera shows. Each choice comes with its chance.
+_EXPOSURES = (((1.0, 0.0), 0.45), ((1.3, 0.0), 0.3), ((1.3, 0.4), 0.25))  # gain, and least value
+_TINTED = 0.35  # the saturation from which a nearly black thing may be a dark colour
+_SATURATIONS = ((1.0, 0.5), (1.25, 0.5))  # sheen washes colours out
+# Degrees of hue: for oranges and yellows, which lamps redden, and the same for each unit of the
+# light's cast; then for the other hues.
+_TURNS = (((0, 0, -11), 0.25), ((3, 25, 0), 0.45), ((5, 50, 11), 0.3))
+_WARMTH = ((10, 35, 60, 75), (0, 1, 1, 0))  # by hue
+_COOLNESS = ((0, 20, 75, 100, 330, 360), (0.4, 0, 0, 1, 1, 0.4))
+_DRIFT = ((140, 168, 190), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
+_FOCALITY = 0.5  # how much a light gains by making the paint a good example of some basic colour
+_SHARPNESS = 2.0  # a word that applies half as well as the best is said a quarter as often
+_FLOOR = 1e-5
+
+
+class Paints:
+    """The paints that each object of a scene may have, and how likely each is."""
+
+    def __init__(self, scene: Scene, rgb: np.ndarray) -> None:
+        hsv = cv2.cvtColor(rgb[None].astype(np.float32) / 255, cv2.COLOR_RGB2HSV)[0]
+        hue, saturation, value = hsv.T
+        warmth, coolness, cast = np.interp(hue, *_WARMTH), np.interp(hue, *_COOLNESS), _cast(scene)
+        tint = np.minimum(1, saturation / _TINTED)
+        drift = np.interp(hue, *_DRIFT)
+        paints, chances = [], []
+        for choices in product(_EXPOSURES, _SATURATIONS, _TURNS):
+            ((gain, least), _), (purity, _), ((warm, per_cast, cool), _) = choices
+            turned = hue + (warm + per_cast * cast) * warmth + cool * coolness + drift
+            paints.append(
+                (turned % 360, saturation * purity, np.maximum(gain * value, least * tint))
+            )
+            chances.append(np.prod([chance for _, chance in choices]))
+        hsv = np.minimum(np.array(paints).transpose(0, 2, 1), (360, 1, 1)).astype(np.float32)
+        self._rgb = np.rint(255 * cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)).astype(np.uint8)
+        model = lux.load()
+        basic = np.array([model.applicability(name, self._rgb) for name in BASIC_COLORS]) + _FLOOR
+        self._best = basic.max(axis=0)
+        self._chances = np.array(chances)[:, None] * self._best**_FOCALITY
+        self.basic_names = self._mean(basic, _SHARPNESS)  # basic colours × objects
+        self._best_name = self.basic_names.max(axis=0)
+
+    def naming(self, model: Any, colors: Mapping[str, float]) -> np.ndarray:
+        """For each object, 1 if a mixture of LUX descriptions is as good a name as any."""
+        applies = sum(
+            share * model.applicability(name, self._rgb) for name, share in colors.items()
+        )
+        # A narrow description never applies as surely as a basic word does.
+        sharpness = _SHARPNESS if colors.keys() & BASIC_COLORS else 1
+        return np.minimum(1, self._mean(np.asarray(applies), sharpness) / self._best_name)
+
+    def _mean(self, applies: np.ndarray, sharpness: float) -> np.ndarray:
+        return (self._chances * np.minimum(1, applies / self._best) ** sharpness).sum(axis=-2)
+
+
+def _cast(scene: Scene) -> float:
+    """How warm the light was before it was corrected: the natural log of blue's gain over red's.
+    What remains of it is as uncertain as the correction was large."""
+    pairs = [
+        (o.rgb, o.raw_rgb) for o in scene.objects if o.rgb is not None and o.raw_rgb is not None
+    ]
+    if not pairs:
+        return 0.0
+    corrected, raw = np.sum(pairs, axis=0) + 1.0
+    red, _, blue = corrected / raw
+    return float(np.clip(np.log(blue / red), 0, 0.4))
