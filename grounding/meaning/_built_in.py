@@ -23,6 +23,7 @@ _SIDE_STEP = 0.3  # natural log of a length: a third longer is one step
 _POSITION_STEPS = 4.0  # across the table: room for left, middle and right
 _MID_SHAPE, _SHAPE_STEP = 0.3, 0.2  # of shape descriptors, which run from 0 to about 1
 _RAGGED = 0.3  # the concavity at which an outline is taken to be wholly damaged
+_SQUARE = 0.4  # the fourfold symmetry of a real square
 _CONTACT = 0.003  # of the frame's side; an object this near another may lie behind it
 # The share of each descriptor that may be due to such damage.
 _DAMAGE = {"elongation": 0.45, "three": 0.5, "five": 0.5, "six": 0.3, "concavity": 0.7}
@@ -61,13 +62,17 @@ def _shape(view: View, descriptors: np.ndarray) -> np.ndarray:
 def _restored_shape(view: View, points: np.ndarray) -> np.ndarray:
     """What each shape may be, if its outline is ragged or another object hides a part of it."""
     descriptors = points * _SHAPE_STEP + _MID_SHAPE
-    damage = np.clip(SHAPE.column(descriptors, "concavity") / _RAGGED, 0, 1)
+    ragged = np.clip(SHAPE.column(descriptors, "concavity") / _RAGGED, 0, 1)
     boxes = np.array([each.box or (np.nan,) * 4 for each in view.scene.objects], float)
     low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:] + _CONTACT * view.side
     overlap = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
-    damage = np.maximum(damage, overlap.sum(axis=1) > 1)
+    touches = overlap.sum(axis=1) > 1
     losses = np.array([_DAMAGE.get(name, 0) for name in SHAPE.coordinates])
-    return _shape(view, descriptors * (1 - damage[:, None] * losses))
+    restored = descriptors * (1 - np.maximum(ragged, touches)[:, None] * losses)
+    # A corner that a neighbour hides takes a square's fourfold symmetry with it.
+    four = SHAPE.column(restored, "four")
+    four[:] = np.maximum(four, _SQUARE * ragged * touches * SHAPE.column(restored, "corners"))
+    return _shape(view, restored)
 
 
 def _relation(view: View, values: np.ndarray) -> np.ndarray:
