@@ -8,7 +8,7 @@ import numpy as np
 from sensors.things._detector import detector, queries
 from sensors.things._encoder import encoder
 from sensors.things._models import DETECTOR, ENCODER
-from sensors.things._naming import texts
+from sensors.things._naming import color_texts, texts
 from sensors.things._text import SHIPPED, computed, file_name
 
 
@@ -16,6 +16,7 @@ def main() -> None:
     wanted = {
         SHIPPED / file_name(DETECTOR, queries()): (queries(), detector().embed),
         SHIPPED / file_name(ENCODER, texts()): (texts(), encoder().texts),
+        SHIPPED / file_name(ENCODER, color_texts()): (color_texts(), encoder().texts),
     }
     for outdated in set(SHIPPED.glob("nouns-*.npz")) - wanted.keys():
         outdated.unlink()

@@ -19,9 +19,10 @@ from grounding.lexicon._pointing import Pointer, pointed_example
 from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
-from grounding.parsing import Grammar, Vocabulary, read_terms
+from grounding.parsing import Grammar, Vocabulary, read_terms, with_names
 from grounding.teaching import Belief, belief, forgotten, most_informative, taught
 from sensors import Scene, SensorGroup
+from sensors._perceived_groups import APPEARANCE
 
 
 class Lexicon:
@@ -85,7 +86,7 @@ class Lexicon:
         """
         if listener not in ("beside", "opposite"):
             raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
-        answer = resolve(self._vocabulary, scene, text, listener, narrowing, after)
+        answer = resolve(self._in(scene), scene, text, listener, narrowing, after)
         return with_millimetres(answer, scene)
 
     def teach(
@@ -129,7 +130,7 @@ class Lexicon:
 
     def describe(self, scene: Scene) -> dict[str, str]:
         """For each object's id, a short description that singles it out."""
-        descriptions = describe(Situation(self._vocabulary, View(scene)))
+        descriptions = describe(Situation(self._in(scene), View(scene)))
         return {each.id: text for each, text in zip(scene.objects, descriptions, strict=True)}
 
     def group_of(self, word: str) -> str | None:
@@ -140,7 +141,8 @@ class Lexicon:
     def field(self, word: str, scene: Scene) -> np.ndarray | None:
         """How well a word applies to each object, from 0 to 1; for a relation, n×n values indexed
         [object, landmark]. None if it has no meaning, or the scene lacks its measurements."""
-        sense, situation = self._sense(word), Situation(self._vocabulary, View(scene))
+        vocabulary = self._in(scene)
+        sense, situation = self._sense(word, vocabulary), Situation(vocabulary, View(scene))
         if sense is None or not all(situation.is_measured(f.group) for f in sense.fields):
             return None
         return situation.applicability(sense)
@@ -163,9 +165,15 @@ class Lexicon:
     def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
         return Lexicon(self._vocabulary, self.words, sounds)
 
-    def _sense(self, word: str) -> Sense | None:
+    def _in(self, scene: Scene) -> Vocabulary:
+        """With the nouns that this scene's labels and embeddings can judge."""
+        if space := self._vocabulary.spaces.get(APPEARANCE):
+            View(scene).coordinates(space.domain)  # which refuses another model's embeddings
+        return with_names(self._vocabulary, scene, lambda: Lexicon.builtin()._vocabulary)
+
+    def _sense(self, word: str, vocabulary: Vocabulary | None = None) -> Sense | None:
         """A word's only sense; of two, the one that it was used in more."""
-        terms = read_terms(self._vocabulary, word)
+        terms = read_terms(vocabulary or self._vocabulary, word)
         if len(terms) != 1:
             return None
         senses = [sense for sense in (terms[0].relation, terms[0].attribute) if sense]

@@ -127,7 +127,7 @@ class Speaker:
 
     def fullest(self, index: int) -> list[_Word]:
         """The qualities that rule out anything, or that name the object; one for each group."""
-        chosen: dict[str, _Word] = {}
+        chosen = {word.sense.group: word for word in self._name(index)}
         for word in self._true_of(index):
             left = self._rivals(index, list(chosen.values()))
             tells = self._rivals(index, [*chosen.values(), word]).sum() < left.sum()
@@ -146,11 +146,12 @@ class Speaker:
         return " ".join(ordered if has_noun else [*ordered, self.say.placeholder]).strip()
 
     def _telling(self, index: int) -> Iterator[tuple[_Word, ...]]:
-        true = self._true_of(index)
-        for length in range(1, _MOST_WORDS + 1):
-            for words in combinations(true, length):
+        true, name = self._true_of(index), self._name(index)
+        for length in range(1 - len(name), _MOST_WORDS + 1 - len(name)):
+            for others in combinations(true, length):
+                words = (*others, *name)
                 groups = {word.sense.group for word in words}
-                if len(groups) == length and not self._rivals(index, words).any():
+                if len(groups) == len(words) and not self._rivals(index, words).any():
                     yield words
 
     def _rivals(self, index: int, words: Sequence[_Word]) -> np.ndarray:
@@ -176,9 +177,23 @@ class Speaker:
             w.sense.group: w.truth[index] for w in sorted(others, key=lambda w: w.truth[index])
         }
         others = [w for w in others if w.truth[index] > _AS_TRUE * truest[w.sense.group]]
+        others = [w for w in others if w.sense.role != "noun" or not self._name(index)]
         firsts = {word.sense.group: word for word in reversed(others)}
         rest = sorted(firsts.values(), key=lambda word: -word.sense.order)
         return [*colors[:1], *rest, *colors[1:_COLOR_CHOICES]]
+
+    def _name(self, index: int) -> list[_Word]:
+        """What the object is called, if the scene can tell and no word was taught for it."""
+        taught = (w for w in self._qualities if w.sense.main.domain.kind == "embedding")
+        fitting = (word for word in (*taught, *self._names[index]) if word.truth[index] > _TRUE)
+        return list(islice(fitting, 1))
+
+    @cached_property
+    def _names(self) -> list[list[_Word]]:
+        names = self.vocabulary.names
+        if names is None:
+            return [[]] * self.situation.count
+        return [self._words(senses) for senses in names.in_view(self.situation.view.scene)]
 
     @cached_property
     def _qualities(self) -> list[_Word]:

@@ -138,6 +138,8 @@ class Situation:
         if field.colors:
             model = self.vocabulary.color_model
             odds += field.color_weight * color_log_odds(model, field.colors, self.view.rgb)
+        if field.judge:
+            odds += field.judge(self.view)
         if field.prototype or field.is_denied:
             coordinates = np.nan_to_num(np.asarray(self.view.coordinates(field.domain)))
             odds = field.with_prototype(odds, field.domain.seen_as(aspect, coordinates))

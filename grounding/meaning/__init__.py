@@ -10,10 +10,11 @@ from grounding.meaning._built_in import (
     RELATION,
     SHAPE,
 )
-from grounding.meaning._colors import color_frequencies, color_log_odds
+from grounding.meaning._colors import color_frequencies, color_log_odds, plain_colors
 from grounding.meaning._domain import Aspect, Domain, Kind, Role, apparent_kind
 from grounding.meaning._evidence import MOST_OBSERVATIONS, Evidence, Observation, Precedent
 from grounding.meaning._field import Field
+from grounding.meaning._names import NAME, NAME_SPACE, Names
 from grounding.meaning._naming import Paints
 from grounding.meaning._prototype import Prototype
 from grounding.meaning._sense import Hypothesis, Sense
@@ -27,6 +28,8 @@ __all__ = [
     "COLOR",
     "EXTENTS",
     "MOST_OBSERVATIONS",
+    "NAME",
+    "NAME_SPACE",
     "POSITION",
     "RELATION",
     "SHAPE",
@@ -36,6 +39,7 @@ __all__ = [
     "Field",
     "Hypothesis",
     "Kind",
+    "Names",
     "Observation",
     "Paints",
     "Precedent",
@@ -47,5 +51,6 @@ __all__ = [
     "apparent_kind",
     "color_frequencies",
     "color_log_odds",
+    "plain_colors",
     "squared_distances",
 ]

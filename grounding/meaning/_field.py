@@ -1,6 +1,6 @@
 """A field: the probability that a word applies, at each point of one domain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from grounding.meaning._domain import Domain
 from grounding.meaning._prototype import Prototype
+from grounding.meaning._view import View
 
 _MOSTLY = 0.6  # the share of an axis's squared length that names its direction
 
@@ -23,6 +24,7 @@ class Field:
     axis: np.ndarray | None = None  # a unit vector toward "more so", if the field is a slope
     prototype: Prototype | None = None  # from pointed lessons; the word applies there as well
     is_denied: bool = False  # the word applies where all this does not
+    judge: Callable[[View], np.ndarray] | None = None  # a name's log odds, which the scene gives
 
     @property
     def group(self) -> str:

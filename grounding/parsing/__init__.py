@@ -4,6 +4,7 @@ from grounding.parsing._descriptions import Description, Setting, read_descripti
 from grounding.parsing._grammar import COMMA, STOP, Grammar, WordClass
 from grounding.parsing._inquiries import Inquiry
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
+from grounding.parsing._names import with_names
 from grounding.parsing._orders import Order, Selection
 from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
 from grounding.parsing._placements import Placement, read_placements
@@ -45,4 +46,5 @@ __all__ = [
     "read_request",
     "read_terms",
     "spell_out",
+    "with_names",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grounding.meaning import color_frequencies
+from grounding.meaning import plain_colors
 from grounding.parsing._marks import is_container
 from grounding.parsing._noun_phrases import phrase_spans
 from grounding.parsing._place_words import tokens_of
@@ -18,7 +18,6 @@ from grounding.parsing._words import (
     terms_of,
 )
 
-_COMMON_COLORS = 19  # past this rank, many of LUX's names are those of things: olive, salmon
 _HARMLESS = 0.8  # as sure as any other "ok" must be
 _ENOUGH_WORDS = 3  # with a meaning
 _LONGEST_ENDING = 2  # letters; a word that is longer than its guess by more is a compound
@@ -94,20 +93,11 @@ def _is_adverb(words: Sequence[Word], at: int, endings: Sequence[str]) -> bool:
 
 def _may_name_a_thing(vocabulary: Vocabulary, word: Word, follows_noun: bool) -> bool:
     term = word.term
-    if term.attribute is None or word.has("region"):
+    if term.attribute is None or term.is_name or word.has("region"):
         return False
     if " " not in term.text and len(term.text) > len(term.key) + _LONGEST_ENDING:
         return vocabulary.grammar.stem(term.text, vocabulary.has_meaning) is None
     name = term.keys[-1]
     if follows_noun or not term.is_color or term.degree or name in vocabulary.attributes:
         return False
-    return name not in vocabulary.once("plain colours", _plain_colors)
-
-
-def _plain_colors() -> set[str]:
-    """The commonest names, and those that speakers modify ("off white") but never use to modify
-    another, as they do the names of things ("cherry red")."""
-    names = [name.split() for name in color_frequencies()]
-    common = [name[0] for name in names if len(name) == 1][:_COMMON_COLORS]
-    compounds = [name for name in names if len(name) > 1]
-    return {*common, *({name[-1] for name in compounds} - {name[0] for name in compounds})}
+    return name not in plain_colors()

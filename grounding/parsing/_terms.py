@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import chain
 
 from grounding._words import check_length
-from grounding.meaning import Role, Sense
+from grounding.meaning import NAME, Role, Sense
 from grounding.parsing._spelling import guess
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -52,6 +52,10 @@ class Term:
         return self.attribute is not None and self.attribute.role == "color"
 
     @cached_property
+    def is_name(self) -> bool:
+        return self.attribute is not None and self.attribute.group == NAME.name
+
+    @cached_property
     def is_distance(self) -> bool:
         return not self.attribute and bool(self.relation and self.relation.main.remoteness)
 
@@ -69,6 +73,7 @@ def read_terms(
     words = vocabulary.grammar.split(text)
     terms = [vocabulary.once(word, partial(_look_up, vocabulary, word)) for word in words]
     terms = _with_degrees(terms, _DEGREES)
+    terms = vocabulary.find_names(vocabulary, terms) if vocabulary.find_names else terms
     terms = _with_degrees(_with_units(vocabulary, terms), _DEGREES | {"hedge"})
     return terms if measured is None else [_measurable(term, measured) for term in terms]
 

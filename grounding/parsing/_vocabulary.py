@@ -6,7 +6,16 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import lux
-from grounding.meaning import COLOR, Evidence, Field, Precedent, Sense, Space, color_frequencies
+from grounding.meaning import (
+    COLOR,
+    Evidence,
+    Field,
+    Names,
+    Precedent,
+    Sense,
+    Space,
+    color_frequencies,
+)
 from grounding.parsing._grammar import Grammar
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS
 
@@ -53,6 +62,8 @@ class Vocabulary:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)  # of the words taught one by one
     precedents: tuple[Precedent, ...] = ()
     forgotten: frozenset[str] = frozenset()  # words that even LUX gives no meaning
+    names: Names | None = None  # the nouns that the scene in hand can judge; see `with_names`
+    find_names: Callable[["Vocabulary", list[Any]], list[Any]] | None = None  # among terms
 
     @property
     def color_model(self) -> Any:

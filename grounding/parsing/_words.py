@@ -88,6 +88,8 @@ def _word(
         return Word(
             term, frozenset({"grounded", "quality" if term.operator == "odd" else "relation"})
         )
+    if term.is_name and not is_idiom:
+        cues = frozenset()
     is_learned = term.key in vocabulary.attributes or term.key in vocabulary.relations
     is_guess = term.degree == "hedge" and term.key != term.text
     if is_idiom or (cues and not term.classes and (not is_learned or is_guess)):

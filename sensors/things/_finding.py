@@ -20,10 +20,11 @@ from sensors.things._detector import detector
 from sensors.things._encoder import encoder
 from sensors.things._models import DETECTOR, ENCODER, require_libraries
 from sensors.things._pictures import cropped
-from sensors.things._selection import overlaps, whole_objects
+from sensors.things._selection import lies_within, overlaps, whole_objects
 
 _DECIMALS = 4  # of an embedding's numbers; more would only fill recordings
 _LEAST_NEW = 0.25  # of a mask; an object that differs less from the empty table is a fixture
+_ALIKE = 0.85  # the cosine between the embeddings of a part and its whole
 _SAME_IOU = 0.7  # of the boxes of one object in two frames
 
 
@@ -48,7 +49,8 @@ def find_things(
         box = x, y, cut.mask.shape[1], cut.mask.shape[0]
         objects.append(replace(measure(replace(cut, corner=(x, y))), box=box))
     objects = in_white_light(objects, reduced(picture), setup.white)
-    return named(sorted(_embedded(rgb, objects, unmoved), key=lambda each: each.centroid or ()))
+    objects = _without_parts(_embedded(rgb, objects, unmoved))
+    return named(sorted(objects, key=lambda each: each.centroid or ()))
 
 
 def _embedded(
@@ -66,6 +68,16 @@ def _embedded(
         replace(each, appearance=vectors[at], appearance_model=encoder().name)
         for at, each in enumerate(objects)
     ]
+
+
+def _without_parts(objects: list[SceneObject]) -> list[SceneObject]:
+    """A drill's battery looks like the drill whose box it lies in; a can in a bowl does not."""
+
+    def is_part(part: SceneObject, whole: SceneObject) -> bool:
+        is_alike = np.dot(np.asarray(part.appearance), np.asarray(whole.appearance)) > _ALIKE
+        return is_alike and lies_within(np.array(part.box), np.array(whole.box))
+
+    return [each for each in objects if not any(is_part(each, other) for other in objects)]
 
 
 def _share_in(cut: Cutout, small: np.ndarray, width: int, height: int) -> float:

@@ -16,11 +16,19 @@ from sensors.things._nouns import nouns
 from sensors.things._text import embeddings, unit
 
 _SCALE = 112.0  # from cosines to logits; about what SigLIP's models have learned
-_SURE = 0.5  # the probability from which an object is called by a name
+_SURE, _LIKELY = 0.75, 0.3  # probabilities from which an object is called by a name
+COLORS = (
+    *("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown"),
+    *("black", "white", "grey"),
+)
 
 
 def texts() -> list[str]:
     return list(nouns().index)
+
+
+def color_texts() -> list[str]:
+    return [f"a {color} object" for color in COLORS]
 
 
 def can_name(scene: Scene) -> bool:
@@ -40,21 +48,38 @@ def log_odds(scene: Scene, noun: str) -> np.ndarray:
     kinds = broader = np.zeros(len(listed.names), bool)
     if noun in listed.index:
         kinds, broader = listed.covers[listed.index[noun]], listed.covers[:, listed.index[noun]]
-    elif (head := noun.split()[-1]) in listed.index:  # a coffee mug is a mug
+    elif (head := noun.partition(" of ")[0].split()[-1]) in listed.index:  # a tea mug is a mug
         broader = listed.covers[:, listed.index[head]]
     fitting = logsumexp(np.column_stack([own, logits[:, kinds]]), axis=1)
     return fitting - logsumexp(logits[:, ~kinds & ~broader], axis=1)
 
 
 def names(scene: Scene) -> list[list[str]]:
-    """For each object, the listed nouns that probably fit it, from the most particular."""
+    """What each object may be called, the best name first: a particular one if that is sure, then
+    the everyday one, then a general one. "Mustard bottle", "bottle", "container"."""
     listed = nouns()
     shares = softmax(_SCALE * _pictures(scene) @ _usual(ENCODER.name).T, axis=1)
-    fitting = shares @ listed.covers.T
-    rivals = 1 - shares @ (listed.covers | listed.covers.T).T
-    order = listed.covers.sum(axis=1).argsort(kind="stable")
-    is_sure = (fitting >= _SURE * (fitting + rivals)) & (fitting >= _SURE / 2)
-    return [[listed.names[at] for at in order if row[at]] for row in is_sure]
+    levels = ((listed.is_particular, _SURE), (listed.is_basic, _LIKELY), (listed.is_general, _SURE))
+    return [
+        [
+            listed.names[(row * level).argmax()]
+            for level, least in levels
+            if max(row * level) > least
+        ]
+        for row in shares @ listed.covers.T
+    ]
+
+
+def color_shares(scene: Scene) -> dict[str, np.ndarray]:
+    """For each basic colour word, the probability that it is the one for each object. People call
+    a box of many colours red, and a white mug white in any light; its mean colour is neither."""
+    shares = softmax(_SCALE * _pictures(scene) @ _colors(ENCODER.name).T, axis=1)
+    return dict(zip(COLORS, shares.T, strict=True))
+
+
+@cache
+def _colors(model: str) -> np.ndarray:
+    return embeddings(ENCODER, color_texts(), encoder().texts)
 
 
 def _pictures(scene: Scene) -> np.ndarray:

@@ -15,6 +15,13 @@ class Nouns:
     names: tuple[str, ...]  # the usual name of each thing
     index: Mapping[str, int]  # every name in lower case, synonyms too
     covers: np.ndarray  # [i, j]: j is i, or a kind of i
+    is_general: np.ndarray  # "container"
+    is_particular: np.ndarray  # "mustard bottle", and "mug" as a kind of cup
+
+    @property
+    def is_basic(self) -> np.ndarray:
+        """The level at which people name things: "bottle"."""
+        return ~self.is_general & ~self.is_particular
 
     def kinds_of(self, *names: str) -> np.ndarray:
         """Which of the nouns fall under any of these."""
@@ -48,4 +55,6 @@ def nouns() -> Nouns:
         covers[general, members] = True
     for at in range(len(names)):  # Warshall's transitive closure
         covers[covers[:, at]] |= covers[at]
-    return Nouns(tuple(names), index, covers)
+    is_general = np.isin(names, listed["general"])
+    is_particular = covers[~is_general].sum(axis=0) > 1
+    return Nouns(tuple(names), index, covers, is_general, is_particular & ~is_general)

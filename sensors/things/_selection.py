@@ -92,6 +92,11 @@ def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return shared / (first[..., 2:].prod(axis=-1) + second[..., 2:].prod(axis=-1) - shared).clip(1)
 
 
+def lies_within(small: np.ndarray, large: np.ndarray) -> bool:
+    area = small[2:].prod()
+    return bool(area < large[2:].prod() and _shared_area(small, large) >= _INSIDE * area)
+
+
 def _shared_area(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     ends = np.minimum(first[..., :2] + first[..., 2:], second[..., :2] + second[..., 2:])
     return (ends - np.maximum(first[..., :2], second[..., :2])).clip(0).prod(axis=-1)
