@@ -133,7 +133,8 @@ class _Reader:
         parts = [at for at in span if self.words[at] != _OF or at in (start, last)]
         if not all(map(self._may_be_in_name, parts)):
             return False
-        if last > start and not self._is_noun(last) and self.words[last].endswith(_NOT_NOUNS):
+        opens_phrase = last == start and self._has(start - 1, *_DETERMINERS)  # "the butterfly"
+        if not (opens_phrase or self._is_noun(last)) and self.words[last].endswith(_NOT_NOUNS):
             return False
         if self.tags[last] and (not self._is_noun(last) or self._has(end, "not", "you", *_VERBS)):
             return last == start and self._has(start - 1, "article") and not self._modifies(end)
@@ -146,7 +147,7 @@ class _Reader:
 
     def _may_be_in_name(self, at: int) -> bool:
         term = self.terms[at]
-        if at in self.spoken_for or term.classes or term.relation:
+        if at in self.spoken_for or term.classes or term.relation or term.marks:
             return False
         if term.is_color and self._has_meaning(at):
             is_adjective = term.degree or term.key in self.vocabulary.attributes

@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 
 from grounding import Lexicon
-from grounding._example import Example
-from grounding.lexicon import learn_examples
 from grounding.parsing import read_terms
 from sensors import Scene, SceneObject, things
 from sensors.things import _naming
@@ -73,15 +71,9 @@ class TestEitherSource:
         assert lexicon.resolve(scene, "the mug").question == "the red mug or the blue mug?"
 
     def test_a_taught_meaning_wins(self, by):
-        rng = np.random.default_rng(0)
-        rows = [list(rng.permutation(["red bowl", "blue hammer", "black key"])) for _ in range(30)]
-        lessons = [
-            Example("s", table(None, row), f"the {word}", row.index(meant))
-            for row in rows
-            for word, meant in (("mug", "blue hammer"), ("dax", "red bowl"))
-        ]
-        scene = table(by, ["red mug", "blue hammer", "black key"])
-        assert learn_examples(lessons).resolve(scene, "the mug").ranking[0].id == "blue hammer"
+        scene = table(by)
+        taught = Lexicon.builtin().teach(scene, "this is a mug", "black scissors")
+        assert taught.resolve(scene, "the mug").ranking[0].id == "black scissors"
 
 
 def test_a_label_is_a_word_in_any_language_and_spelling():
@@ -119,7 +111,7 @@ def test_a_file_cannot_choose_the_model_that_is_loaded():
         "watch out for the [watch]",
         "robot , put the [plate] on the [robot]",
         "the [mustard] and the rest",
-        "a [pair of scissors]",
+        "a [piece of fruit]",
     ],
 )
 def test_which_words_are_names(marked):
