@@ -66,7 +66,8 @@ def _vtt_texts(lines: list[str]) -> list[list[str]]:
     # To WebVTT, a line of spaces does not end a cue, and the next one's id would be talk.
     ends = {i - 2 for i, line in enumerate(lines) if "-->" in line}
     lines = [line.strip() if i in ends else line for i, line in enumerate(lines)]
-    return [list(cue.lines) for cue in webvtt.from_string("\n".join(["WEBVTT", "", *lines]))]
+    captions = webvtt.from_string("\n".join(["WEBVTT", "", *lines])).captions
+    return [list(caption.lines) for caption in captions]
 
 
 def _spans(path: Path, lines: list[str]) -> dict[int, tuple[float, float]]:
@@ -141,8 +142,8 @@ def _other_format(path: Path, text: str) -> list[Cue]:
     kind = path.suffix.lower()[1:]
     try:
         if kind == "sbv":
-            captions = webvtt.from_buffer(StringIO(text), format=kind)
-            found = [(clock_time(c.start), clock_time(c.end), c.lines, None) for c in captions]
+            captions = webvtt.from_buffer(StringIO(text), format=kind).captions
+            found = [(clock_time(c.start), clock_time(c.end), c.lines, "") for c in captions]
         else:
             events = pysubs2.SSAFile.from_string(text, kind).get_text_events()
             found = [

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grounding._errors import InputError
-from grounding.importing import _tiers, _times, _workbook
+from grounding.importing import _premiere, _tiers, _times, _workbook
 from grounding.importing._columns import TIMES, find_columns, header_score, name_and_unit
 from grounding.importing._delimited import read_delimited
 from grounding.importing._numbers import decimal_marks, number
@@ -22,7 +22,7 @@ _POINT = re.compile(r"[(\[]?(\d+(?:\.\d+)?)(?!,0$)(?:[,;] ?| )(\d+(?:\.\d+)?)[)\
 _NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-", "?")  # as people mark a gap
 _DITTO = ('"', "''", "〃", "”", "“", "„")  # the same as in the row above
 _RESERVED = ("scene", "original", "self")  # an unknown column cannot be kept under these keys
-_WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
+_WHISPER_HEADINGS = {"start", "end", "text"}
 
 
 def read_table(path: Path, options: Options, warn: Warn, needs_time: bool = True) -> list[Remark]:
@@ -57,7 +57,11 @@ def _transcript_sheet(path: Path, options: Options, warn: Warn) -> Sheet:
         table = _workbook.read_workbook(path, score, options.sheet, warn)
     else:
         text = read_text(path, options.encoding)
-        table = read_delimited(path, text, score) or _tiers.without_header(path, text)
+        table = (
+            _premiere.from_blocks(path, text)
+            or read_delimited(path, text, score)
+            or _tiers.without_header(path, text)
+        )
     if table is None:
         raise InputError(
             f"{path}: no header row found; it must name a column text (or audio), "
@@ -92,7 +96,8 @@ class _RowReader:
             for start, end in zip(self._column("time"), ends, strict=False):
                 with suppress(InputError):  # it is no bare number, or its row will be refused
                     spans.append((self._number(start), self._number(end) if end else None))
-            unit = _times.unstated_unit(spans, by_whisper=self.headings in _WHISPER_HEADERS)
+            by_whisper = _WHISPER_HEADINGS.issubset(map(str.lower, self.headings))
+            unit = _times.unstated_unit(spans, by_whisper)
             if unit != "s":
                 warn("its times are read as milliseconds, as Whisper writes them")
         self.units = {name: own or unit for name, own in self.units.items()}

@@ -1,6 +1,8 @@
 """The talk in a transcript of any kind."""
 
 import re
+import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 from grounding._errors import InputError
@@ -40,10 +42,20 @@ def spoken(rows: list[Remark], source: str, warn: Warn) -> list[Remark]:
     def is_silent(row: Remark) -> bool:
         return "audio" not in row.fields and bool(_NO_TALK.fullmatch(row.text or ""))
 
-    remarks = [row for row in rows if not is_silent(row)]
+    remarks = [_normalised(row) for row in rows if not is_silent(row)]
     if not remarks:
         raise InputError(f"{source}: nothing is said in it")
     if silent := next(filter(is_silent, rows), None):
         cause = f'"{silent.text}" is not talk' if silent.text else "no text"
         warn(f"{silent.place}: {cause}; {len(rows) - len(remarks)} such row(s) are left out")
     return remarks
+
+
+def _normalised(row: Remark) -> Remark:
+    """With one form of each accent and space, so that one speaker does not become two."""
+
+    def plain(text: str) -> str:
+        return unicodedata.normalize("NFC", " ".join(text.split()))
+
+    names = {key: plain(row.fields[key]) for key in ("speaker", "condition") if key in row.fields}
+    return replace(row, text=row.text and plain(row.text), fields=row.fields | names)

@@ -205,6 +205,7 @@ def test_a_bag_without_its_metadata_is_read(imported, bag, kind):
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["late.mp4", "late.mkv", "late.ts"])
 def test_times_count_from_the_sound_if_it_starts_first(imported, video, saved, tmp_path, name):
     inputs = ["-f", "lavfi", "-i", "sine=d=4:r=48000", "-itsoffset", "2", "-i", video]

@@ -80,6 +80,8 @@ def test_utf_8_needs_no_mention_and_an_encoding_can_be_given(saved, caplog):
         "start [frames],end,text\n30,85,{0}\n125,187,{1}\n",
         '"Speaker Name","Start Time","End Time","Text"\n\n"A","00:00:01:05","00:00:03:10","{0}"\n'
         '\n"B","00:00:05:00","00:00:07:12","{1}"\n',
+        "00:00:01:05 - 00:00:03:10\nSpeaker 1\n{0}\n\n00:00:05:00 - 00:00:07:12\nUnknown\n{1}\n",
+        "00:00:01:05 - 00:00:03:10\n{0}\n\n00:00:05:00 - 00:00:07:12\n{1}\n",
         "tmin\ttier\ttext\ttmax\n1.2\tA\t{0}\t3.4\n3.4\tA\t?\t5\n5\tA\t{1}\t7.48\n",
         "Begin Time - msec\tEnd Time - msec\tdefault\n1200\t3400\t{0}\n5000\t7480\t{1}\n",
         '"#file:///a.mp4 -- offset: 0"\n\nBegin Time - hh:mm:ss.ms\tBegin Time - ss.msec\t'
@@ -92,6 +94,7 @@ def test_utf_8_needs_no_mention_and_an_encoding_can_be_given(saved, caplog):
     ],
     ids=[
         *("whisper", "whisper.cpp", "one-unit", "spelled-unit", "notation", "frames", "premiere"),
+        *("premiere-text", "premiere-captions"),
         *("praat", "elan-ms", "elan-columns", "elan-default", "elan-numbers", "audacity", "form"),
     ],
 )
@@ -153,8 +156,9 @@ def test_tiers_in_turn_are_speakers_and_tiers_side_by_side_need_a_choice(saved):
         ('"image"\t"text"\t"speaker"\n"1"\t"a"\t"red"\t"ana"', [("ana", "red")]),
         ("image, text, speaker\na, red, ana", [("ana", "red")]),
         ("Timestamp,image,text\n3/4/2026 10:15:00,a,red", [(None, "red")]),
+        ("image,text,speaker\na,gru\u0308n,Zoe\u0308\xa0B", [("Zoë B", "grün")]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_no_row_is_lost_or_shifted(saved, text, meant):
     assert said(saved("talk.csv", text)) == meant

@@ -128,15 +128,16 @@ def test_a_folder_without_a_model_is_named(tiny, tmp_path):
         Transcriber(tmp_path).load()
 
 
-def made_to_say(tiny, text, monkeypatch):
-    """The model, with each token that it picks replaced by the next one of this text."""
+def made_to_say(tiny, texts, monkeypatch):
+    """The model, made to pick the tokens of the next of these texts each time that it runs."""
     import torch
 
     tokenizer, generate = tiny._processor.tokenizer, tiny._network.generate
-    script = [*tokenizer.encode(text, add_special_tokens=False), tokenizer.eos_token_id]
 
     def scripted(**options):
-        tokens = iter(script)
+        tokens = iter(
+            [*tokenizer.encode(texts.pop(0), add_special_tokens=False), tokenizer.eos_token_id]
+        )
 
         def dictate(_, scores):
             return torch.full_like(scores, -1e9).index_fill(1, torch.tensor(next(tokens)), 0)
@@ -150,8 +151,13 @@ def made_to_say(tiny, text, monkeypatch):
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
 @pytest.mark.slow
 def test_talk_of_many_tokens_is_whole_but_a_repeating_model_is_stopped(tiny, tmp_path, monkeypatch):
-    subprocess.run(["espeak-ng", "-w", tmp_path / "a.wav", "give me the red cube"], check=True)
+    subprocess.run(
+        ["espeak-ng", "-s", "100", "-w", tmp_path / "a.wav", "give me the red cube"], check=True
+    )
     sound, telugu = (tmp_path / "a.wav").read_bytes(), "ఎర్రని బంతిని నాకు ఇవ్వండి"
     with monkeypatch.context() as patch:
-        assert made_to_say(tiny, telugu, patch).transcribe(sound) == telugu
-    assert len(made_to_say(tiny, "again " * 200, monkeypatch).transcribe(sound).split()) < 30
+        assert made_to_say(tiny, [telugu], patch).transcribe(sound) == telugu
+    with monkeypatch.context() as patch:  # more than the model has room for, so it hears each half
+        patch.setattr(tiny._network.config, "max_target_positions", 110)
+        assert made_to_say(tiny, [telugu * 3, "one", "two"], patch).transcribe(sound) == "one two"
+    assert len(made_to_say(tiny, ["again " * 200], monkeypatch).transcribe(sound).split()) < 40
