@@ -153,6 +153,10 @@ class Speaker:
                 break
         words = pick(self._rng, fitting)
         noun = pick(self._rng, _NOUNS[block.shape] if block.shape in words else ("one", "block"))
+        if noun == "box" and any(
+            set(words) <= {*o.words, "cube"} for o in others if o.shape == "rectangle"
+        ):
+            noun = "cube"  # a bar is a box too
         return " ".join(["the", *(word for word in words if word != block.shape), noun])
 
     def _is_free(self, a: int, place: Sequence[float], *apart_from: int) -> bool:

@@ -179,6 +179,11 @@ def _without_particles(words: Sequence[Word]) -> list[Word]:
 
 def _as_a_put(words: list[Word]) -> list[Word]:
     """Without a place that is denied, and with an "it" if nothing is named before the place."""
+    words = [
+        word
+        for at, word in enumerate(words)  # the "to" of "I want you to put" leads to no place
+        if not (word.has("toward") and any_has(words[at + 1 : at + 2], *VERBS))
+    ]
     for at, word in enumerate(words):
         if word.has("not") and at and any_has(words[at + 1 : at + 2], *LINKS):
             end = at + find(words[at:], "but", *BOUNDARIES)

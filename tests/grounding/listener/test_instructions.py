@@ -73,6 +73,7 @@ c! f!   | show me the blue one and the yellow one
 c! c    | point to the blue one, then pick it up
 c>f     | put the blue one on the yellow one
 c>f     | blue onto yellow
+c>f     | I'd like you to move the blue one onto the yellow one
 c>f     | the blue one goes on top of the yellow one
 c>f     | take the blue one and put it on the yellow one
 c>f     | pick up the blue one, then put the blue one on the yellow one
