@@ -7,7 +7,7 @@ from grounding._example import Example
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
-from grounding.training import train, with_harmless_unknown
+from grounding.training import train
 from sensors import SensorGroup
 
 EM_ITERATIONS = 2
@@ -33,8 +33,7 @@ def learn_examples(
         start = Lexicon(Vocabulary(grammar, borrows_colors=True))
     if not targets:
         examples = [example.without_targets() for example in examples]
-    learned = extended(start, examples, groups=groups, seed=seed, jobs=jobs)
-    return Lexicon(with_harmless_unknown(learned._vocabulary, examples), learned.words)
+    return extended(start, examples, groups=groups, seed=seed, jobs=jobs)
 
 
 def extended(

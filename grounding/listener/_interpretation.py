@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -92,9 +92,9 @@ def interpret(
     return Interpretation(readings, targets, asides, coherences, np.array(scores))
 
 
-def interpret_text(situation: Situation, text: str, beam: int = Setting.beam) -> Interpretation:
+def interpret_text(situation: Situation, text: str) -> Interpretation:
     """Of the objects that an utterance is first about."""
-    request = read_request(situation.vocabulary, text, replace(situation.setting, beam=beam))
+    request = read_request(situation.vocabulary, text, situation.setting)
     return interpret(situation, request.referent)
 
 

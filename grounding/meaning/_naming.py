@@ -54,10 +54,16 @@ class Paints:
         self._best = basic.max(axis=0)
         self._chances = np.array(chances)[:, None] * self._best**_FOCALITY
         self.basic_names = self._mean(basic, _SHARPNESS)  # basic colours × objects
+        self._named: dict[tuple, np.ndarray] = {}
         self._best_name = self.basic_names.max(axis=0)
 
     def naming(self, model: Any, colors: Mapping[str, float]) -> np.ndarray:
         """For each object, 1 if a mixture of LUX descriptions is as good a name as any."""
+        if (key := (model, *colors.items())) not in self._named:
+            self._named[key] = self._naming(model, colors)
+        return self._named[key]
+
+    def _naming(self, model: Any, colors: Mapping[str, float]) -> np.ndarray:
         applies = sum(
             share * model.applicability(name, self._rgb) for name, share in colors.items()
         )

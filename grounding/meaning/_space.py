@@ -1,6 +1,7 @@
 """The basis in which the fields over one sensor group are written."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -82,9 +83,20 @@ class Space:
 
     def basis(self, points: np.ndarray) -> np.ndarray:
         flat = points.reshape(-1, points.shape[-1])
-        kernels = np.exp(-0.5 * np.minimum(squared_distances(flat, self.centres), 60))
-        columns = np.hstack([np.ones((len(flat), 1), np.float32), flat, kernels])
+        width = flat.shape[1]
+        columns = np.empty(
+            (len(flat), 1 + width + len(self.centres)), np.result_type(flat, np.float32)
+        )
+        columns[:, 0], columns[:, 1 : 1 + width] = 1, flat
+        exponents = columns[:, : 1 + width] @ self._kernel_terms  # −½ the squared distances
+        exponents -= 0.5 * np.einsum("ij,ij->i", flat, flat)[:, None]
+        np.maximum(exponents, -30, out=exponents)  # a denormal result would be slow
+        columns[:, 1 + width :] = np.exp(exponents, out=exponents)
         return columns.reshape(*points.shape[:-1], columns.shape[1])
+
+    @cached_property
+    def _kernel_terms(self) -> np.ndarray:
+        return np.vstack([-0.5 * (self.centres**2).sum(axis=1), self.centres.T])
 
 
 def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:

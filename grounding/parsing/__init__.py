@@ -1,6 +1,6 @@
 """Text to a Request. It knows words and their classes, and no scene."""
 
-from grounding.parsing._descriptions import Description, Setting, read_description
+from grounding.parsing._descriptions import Description, Setting, read_description, with_senses
 from grounding.parsing._grammar import COMMA, STOP, Grammar, WordClass
 from grounding.parsing._inquiries import Inquiry
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
@@ -47,4 +47,5 @@ __all__ = [
     "read_terms",
     "spell_out",
     "with_names",
+    "with_senses",
 ]

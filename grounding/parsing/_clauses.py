@@ -70,8 +70,9 @@ class Clause:
 
 def _is_telegraphic(words: Sequence[Word]) -> bool:
     """Whether it is like "red on blue", which has no verb and no article, and asks for a move."""
-    spans = phrase_spans(words)
-    if len(spans) != 2 or any_has(words, "article", "copula", *BOUNDARIES, *NOUNS):
+    if not any_has(words, "support") or any_has(words, "article", "copula", *BOUNDARIES, *NOUNS):
+        return False
+    if len(spans := phrase_spans(words)) != 2:
         return False
     is_on = any_has(words[spans[0].stop : spans[1].start], "support")
     return is_on and all(any_has(words[span], "quality") for span in spans)

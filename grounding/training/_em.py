@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from grounding.association import Corpus, Findings, Referents
-from grounding.listener import Interpretation, Mention, Situation, interpret_text
+from grounding.listener import Interpretation, Mention, Situation, interpret
 from grounding.meaning import Field, Sense
-from grounding.parsing import Vocabulary
+from grounding.parsing import Description, Vocabulary, read_request, with_senses
+from grounding.training._calibration import with_harmless_unknown, with_none_threshold
 from grounding.training._fields import FieldFitter
 from grounding.training._weights import WeightTrainer
 
@@ -20,7 +23,6 @@ _MOST_SAMPLED = 16_000  # utterances; the tests see all, but fields and weights 
 _PARTS = 2
 _FIRST_BEAM, _LAST_BEAM = 3, 8  # readings of each utterance
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
-_NEARLY_NONE = 0.02  # of the training utterances that may come near to "none"
 
 
 @dataclass
@@ -30,6 +32,12 @@ class _Uses:
     referents: list[Referents] = field(default_factory=lambda: [Referents() for _ in range(_PARTS)])
     further: dict[str, list[Referents]] = field(default_factory=dict)  # in the sense's other groups
     orders: list[tuple[float, float]] = field(default_factory=list)  # (responsibility, order)
+
+
+class _Heard(NamedTuple):
+    number: int  # of the example
+    referent: Description
+    has_unknown: bool
 
 
 @dataclass(frozen=True)
@@ -48,40 +56,41 @@ class ExpectationMaximisation:
     ) -> Vocabulary:
         """Each iteration refits the fields. The last also fits the weights, if `weighs`, and only
         it needs the less likely readings."""
-        chosen = self._chosen(rng)
         weighs &= self._has_targets
-        readers = [vocabulary] * _PARTS
+        heard = self._parsed(vocabulary, self._chosen(rng))
+        first, readers = vocabulary, [vocabulary] * _PARTS
         for _ in range(max(iterations - 1, weighs)):
-            uses, _ = self._expectations(readers, chosen, _FIRST_BEAM, None)
+            uses = defaultdict[SenseKey, _Uses](_Uses)
+            for each, situation, found in self._interpreted(heard, first, readers, _FIRST_BEAM):
+                self._tally(each.number, situation, found, uses)
             if weighs:
                 readers = [self._refitted(vocabulary, uses, part) for part in range(_PARTS)]
             else:
                 vocabulary = self._refitted(vocabulary, uses, None)
                 readers = [vocabulary] * _PARTS
-        trainer = WeightTrainer()
-        uses, fits = self._expectations(readers, chosen, _LAST_BEAM, trainer if weighs else None)
-        vocabulary = self._with_none_threshold(trainer.fitted(vocabulary), fits)
-        return self._refitted(vocabulary, uses, None)
 
-    def _expectations(
-        self,
-        readers: Sequence[Vocabulary],
-        numbers: Sequence[int],
-        beam: int,
-        trainer: WeightTrainer | None,
-    ) -> tuple[dict[SenseKey, _Uses], list[float]]:
-        """The E step: each object's responsibility for each use of a word, and each utterance's
-        fit."""
-        uses: defaultdict[SenseKey, _Uses] = defaultdict(_Uses)
-        fits = []
-        for number, situation, found in self._interpretations(readers, numbers, beam):
-            example, repeats = self.corpus.examples[number], self.corpus.repeats[number]
+        uses, trainer, fits, has_unknown = defaultdict(_Uses), WeightTrainer(), [], []
+        for each, situation, found in self._interpreted(heard, first, readers, _LAST_BEAM):
+            self._tally(each.number, situation, found, uses)
             fits += [found.fit()] * bool(found.targets[0].claims)
-            if trainer and example.target is not None:
-                trainer.add(found, example.target, repeats)
-            for mention in found.mentions(example.target, example.landmark):
-                _collect(mention, situation, repeats**-0.5, self._part(number), uses)
-        return uses, fits
+            if weighs and (target := self.corpus.examples[each.number].target) is not None:
+                trainer.add(found, target, self.corpus.repeats[each.number])
+                has_unknown.append(each.has_unknown)
+        vocabulary, confidences = trainer.fitted(vocabulary)
+        vocabulary = with_harmless_unknown(vocabulary, list(compress(confidences, has_unknown)))
+        return self._refitted(with_none_threshold(vocabulary, fits), uses, None)
+
+    def _tally(
+        self,
+        number: int,
+        situation: Situation,
+        found: Interpretation,
+        uses: defaultdict[SenseKey, _Uses],
+    ) -> None:
+        """The E step: each object's responsibility for each use of a word."""
+        example, weight = self.corpus.examples[number], self.corpus.repeats[number] ** -0.5
+        for mention in found.mentions(example.target, example.landmark):
+            _collect(mention, situation, weight, self._part(number), uses)
 
     @cached_property
     def _has_targets(self) -> bool:
@@ -96,22 +105,32 @@ class ExpectationMaximisation:
         order = np.argsort(rng.random(len(rarest)) * rarest, kind="stable")
         return sorted(sorted(order[:_MOST_SAMPLED].tolist()), key=self.corpus.scene_of.__getitem__)
 
-    def _interpretations(
-        self, readers: Sequence[Vocabulary], numbers: Sequence[int], beam: int
-    ) -> Iterator[tuple[int, Situation, Interpretation]]:
-        situation = None
+    def _parsed(self, vocabulary: Vocabulary, numbers: Sequence[int]) -> list[_Heard]:
+        """Once for all iterations, since refitting leaves a word's part in a sentence as it is."""
+        heard = []
         for number in numbers:
             example = self.corpus.examples[number]
             view = self.corpus.views[self.corpus.scene_of[number]]
-            if not situation or (situation.view, situation.listener) != (view, example.listener):
-                situation = Situation(readers[self._part(number)], view, example.listener)
-            yield number, situation, interpret_text(situation, example.text, beam)
+            setting = replace(
+                Situation(vocabulary, view, example.listener).setting, beam=_LAST_BEAM
+            )
+            request = read_request(vocabulary, example.text, setting)
+            heard.append(_Heard(number, request.referent, bool(request.unknown)))
+        return heard
 
-    def _with_none_threshold(self, vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabulary:
-        if len(fits) < 1 / _NEARLY_NONE:
-            return vocabulary
-        threshold = np.clip(np.quantile(fits, _NEARLY_NONE) / 2, 1e-6, self.start.none_threshold)
-        return replace(vocabulary, none_threshold=round(float(threshold), 6))
+    def _interpreted(
+        self, heard: Sequence[_Heard], first: Vocabulary, readers: Sequence[Vocabulary], beam: int
+    ) -> Iterator[tuple[_Heard, Situation, Interpretation]]:
+        """The utterances were parsed with `first`, and each part is scored with its reader."""
+        refits = [_refits(first, reader) for reader in readers]
+        situation = None
+        for each in heard:
+            listener, part = self.corpus.examples[each.number].listener, self._part(each.number)
+            view = self.corpus.views[self.corpus.scene_of[each.number]]
+            if not situation or (situation.view, situation.listener) != (view, listener):
+                situation = Situation(readers[part], view, listener)
+            description = Description(each.referent.terms, each.referent.readings[:beam])
+            yield each, situation, interpret(situation, with_senses(description, refits[part]))
 
     def _refitted(
         self, vocabulary: Vocabulary, uses: Mapping[SenseKey, _Uses], left_out: int | None
@@ -152,6 +171,12 @@ class ExpectationMaximisation:
         ):
             return self.start.relations.get(word) if is_relation else self.start.attribute(word)
         return None
+
+
+def _refits(first: Vocabulary, later: Vocabulary) -> dict[Sense, Sense]:
+    pairs = [(first.attribute(word), sense) for word, sense in later.attributes.items()]
+    pairs += [(first.relations.get(word), sense) for word, sense in later.relations.items()]
+    return {old: new for old, new in pairs if old and old is not new}
 
 
 def _collect(

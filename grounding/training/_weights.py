@@ -24,6 +24,7 @@ from grounding.listener import (
     feature_values,
 )
 from grounding.parsing import DEFAULT_READING_WEIGHTS, Context, Vocabulary
+from grounding.training._calibration import Confidence
 
 # Prior standard deviations, in log odds: of the features, then of the comparisons.
 _SHARED_SPREADS = (0.3, 0.15)  # for all words of a group
@@ -61,11 +62,11 @@ class WeightTrainer:
             has_rivals = len(found.readings) > 1
             self._reading_features.append(found.reading_features(at) if has_rivals else {})
 
-    def fitted(self, current: Vocabulary) -> Vocabulary:
+    def fitted(self, current: Vocabulary) -> tuple[Vocabulary, list[Confidence]]:
         """`current`, under which the interpretations were made, with new weights. Its own are the
-        mean of their Gaussian prior."""
+        mean of their Gaussian prior. Also how each utterance fares under the new ones."""
         if not self._claims:
-            return current
+            return current, []
         sizes = np.array([len(row) for row in self._scores])
         offsets = np.cumsum([0, *sizes])
         blocks = [self._claims[kind].block(offsets) for kind in sorted(self._claims)]
@@ -89,14 +90,17 @@ class WeightTrainer:
         lengths = np.diff([*firsts, len(base)])
         luck = _STRAY / sizes[self._first_readings]
 
-        def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
-            change = steps * step_sizes
+        def softmax(change: np.ndarray) -> np.ndarray:
             *parts, reading_change = np.split(change, cuts)
             scores = base + np.repeat(readings @ reading_change, sizes)
             for block, part in zip(blocks, parts, strict=True):
                 scores += block.scores(part)
             odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), lengths))
-            chances = odds / np.repeat(np.add.reduceat(odds, firsts), lengths)
+            return odds / np.repeat(np.add.reduceat(odds, firsts), lengths)
+
+        def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+            change = steps * step_sizes
+            chances = softmax(change)
             right = np.add.reduceat(chances * is_target, firsts)
             slopes = (
                 chances * (np.repeat(right, lengths) - is_target) / np.repeat(right + luck, lengths)
@@ -113,23 +117,37 @@ class WeightTrainer:
 
         options = {"maxiter": _STEPS, "ftol": 1e-5}
         found = minimize(loss, np.zeros(len(spreads)), jac=True, method="L-BFGS-B", options=options)
-        *parts, of_readings = np.split((start + found.x * step_sizes).round(3), cuts)
-        feature_weights = dict(current.feature_weights)
-        for block, part in zip(blocks, parts, strict=True):
-            feature_weights |= block.named(part, current)
-        reading_weights = {
-            **current.reading_weights,
-            **dict(zip(names, of_readings.tolist(), strict=True)),
-        }
-        return replace(
-            current,
-            feature_weights={context: each for context, each in feature_weights.items() if each},
-            reading_weights={
-                name: weight
-                for name, weight in reading_weights.items()
-                if abs(weight) > _LEAST_WEIGHT or name in DEFAULT_READING_WEIGHTS
-            },
-        )
+        change = found.x * step_sizes
+        joints = np.split(softmax(change), firsts[1:])
+        shares = [
+            joint.reshape(-1, size).sum(axis=0)
+            for joint, size in zip(joints, sizes[self._first_readings], strict=True)
+        ]
+        targets = (self._targets[reading] for reading in self._first_readings)
+        confidences = [Confidence(s.max(), s[t]) for s, t in zip(shares, targets, strict=True)]
+        return _with_weights(current, blocks, names, (start + change).round(3)), confidences
+
+
+def _with_weights(
+    current: Vocabulary, blocks: Sequence["_Block"], names: Sequence[str], weights: np.ndarray
+) -> Vocabulary:
+    *parts, of_readings = np.split(weights, np.cumsum([block.size for block in blocks]))
+    feature_weights = dict(current.feature_weights)
+    for block, part in zip(blocks, parts, strict=True):
+        feature_weights |= block.named(part, current)
+    reading_weights = {
+        **current.reading_weights,
+        **dict(zip(names, of_readings.tolist(), strict=True)),
+    }
+    return replace(
+        current,
+        feature_weights={context: each for context, each in feature_weights.items() if each},
+        reading_weights={
+            name: weight
+            for name, weight in reading_weights.items()
+            if abs(weight) > _LEAST_WEIGHT or name in DEFAULT_READING_WEIGHTS
+        },
+    )
 
 
 class _Claims:
