@@ -76,8 +76,9 @@ def _point_alike(first: Sense, second: Sense) -> bool:
 class Speaker:
     """Offers descriptions that single an object out from the others `among` which it is."""
 
-    def __init__(self, situation: Situation, among: np.ndarray) -> None:
-        self.situation, self.among = situation, among
+    def __init__(self, situation: Situation, among: np.ndarray, about: Sequence[int] = ()) -> None:
+        """Naming only the objects `about` is quicker, as fewer colours need a word."""
+        self.situation, self.among, self.about = situation, among, list(about)
         self.vocabulary = situation.vocabulary
         self.say = self.vocabulary.grammar.say
         self._true_of = cache(self._true_words)
@@ -233,7 +234,7 @@ class Speaker:
     def _common_colors(self) -> dict[str, Sense]:
         """The names that LUX's speakers would give the colours in view, by how common they are."""
         model = self.vocabulary.color_model
-        seen = self.situation.view.rgb[self.among]
+        seen = self.situation.view.rgb[self.about or self.among]
         names = [name for rgb in seen for name, _ in model.names(rgb, _COLOR_NAMES)]
         senses = ((name, self.vocabulary.attribute(name)) for name in dict.fromkeys(names))
         return {

@@ -15,8 +15,8 @@ _MOST_DESCRIBED = 4  # objects in one sentence; more are given by their ids
 
 def options(situation: Situation, rivals: Sequence[int]) -> list[tuple[str, int]]:
     """Words that tell the likeliest rivals from all the others, each with its object."""
-    speaker = Speaker(situation, np.isin(np.arange(situation.count), rivals))
     offered = list(rivals[:_MOST_OPTIONS])
+    speaker = Speaker(situation, np.isin(np.arange(situation.count), rivals), offered)
     if situation.is_measured(POSITION.name):
         offered.sort(key=lambda index: situation.pixels[index, 0])
     texts = [
@@ -36,7 +36,7 @@ def which_of(grammar: Grammar, texts: Sequence[str]) -> str:
 
 def named(situation: Situation, objects: Sequence[int]) -> str:
     """Such as "the red one and the small cube"."""
-    speaker = Speaker(situation, np.ones(situation.count, bool))
+    speaker = Speaker(situation, np.ones(situation.count, bool), objects)
     is_short = len(objects) <= _MOST_DESCRIBED
     texts = [(is_short and understood(speaker, i)) or _by_id(situation, i) for i in objects]
     return _listed(situation.vocabulary.grammar, texts)

@@ -102,7 +102,7 @@ def read_clauses(words: Sequence[Word], order: WordOrder) -> list[Clause]:
         opener = []
         if not (clauses and _joins(clauses, segment, mood)):
             clauses.append(Clause(mood, segment.verb, segment.words, order, segment.opener))
-    if any_has(opener, "retract"):
+    if any_has(opener, "retract") and not any_has(opener[:1], "and"):
         _withdraw(clauses)
     return _in_order_of_time(clauses)
 
@@ -164,7 +164,7 @@ def _corrects(clauses: list[Clause], new: Clause) -> bool:
         last.is_withdrawn = True  # it stays, to say what this is other than
         clauses.append(_with_same_verb(last, new))
         return True
-    if new.is_fragment and last.mood not in ("chat", "later"):
+    if new.is_fragment and last.mood not in ("chat", "later", "question"):
         copula = find(words, "copula")
         again = words[copula + 1 :] if copula < find(words, "grounded") else words
         last.words, last.is_withdrawn = repaired(last.words, again, last.moves), False
@@ -209,5 +209,7 @@ def _goes_on(last: Clause, segment: Segment) -> bool:
         return not any_has([*opener, *words], "but", "instead")
     if any_has(opener, "stop") or last.is_withdrawn or any_has(words, "copula"):
         return False
+    if any_has(words[:1], "indefinite") and not any_has(last.words, *DESCRIBING):
+        return last.mood == "statement"  # "look, a red one"
     is_new_phrase = not any_has(opener, "and") and any_has(words[:1], *DETERMINERS, "subject", "it")
     return not is_new_phrase

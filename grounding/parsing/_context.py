@@ -15,7 +15,7 @@ def with_context(clauses: Sequence[Clause]) -> list[Clause]:
         if clause.asks and kept and not clause.is_anaphoric:
             if _names_landmark(kept[-1], clause):
                 at, landmark = landmark_pronoun(clause.words) or 0, kept.pop()
-                phrase = [word for word in landmark.words if not word.has(*VERBS)]
+                phrase = [word for word in landmark.words if not word.has(*VERBS, "remark")]
                 clause.words[at : at + 1] = phrase
             while kept and _sets_the_scene(kept[-1], clause):
                 earlier = kept.pop()
@@ -39,7 +39,9 @@ def _adds_to(request: Clause, clause: Clause) -> bool:
 def _names_landmark(earlier: Clause, clause: Clause) -> bool:
     """As in "find the ball; take the one next to it"."""
     is_single = not any_has(earlier.words, "things", "number") and not earlier.before
-    return earlier.verb == "seek" and is_single and landmark_pronoun(clause.words) is not None
+    is_shown = earlier.mood == "statement" and not any_has(earlier.words, "copula")
+    is_named = (earlier.verb == "seek" or is_shown) and any_has(earlier.words, "grounded")
+    return is_named and is_single and landmark_pronoun(clause.words) is not None
 
 
 def _sets_the_scene(earlier: Clause, clause: Clause) -> bool:

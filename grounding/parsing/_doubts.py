@@ -24,14 +24,12 @@ _LONGEST_ENDING = 2  # letters; a word that is longer than its guess by more is 
 
 
 def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -> list[str]:
-    """Unknown words, apart from adverbs and what leads up to the verb; and the nouns that were
+    """Unknown words, apart from adverbs and a preamble; and the nouns that were
     only taken for a colour ("the cherry") or for a part of themselves ("the starfish")."""
     grammar = vocabulary.grammar.completed
     if _is_forgiven(vocabulary, words):
         return []
-    verb = find(words, *VERBS)
-    is_preamble = verb < len(words) and not any_has(words[:verb], *DESCRIBING)
-    start = verb if is_preamble and not grammar.order.verb_last else 0
+    start = 0 if grammar.order.verb_last else _end_of_preamble(words)
     unknown = unknown_words(vocabulary, words, moves)
     doubtful = {
         at
@@ -47,6 +45,15 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
             if _may_name_a_thing(vocabulary, phrase[last], any_has(phrase[:last], *NOUNS)):
                 doubtful.add(span.start + last)
     return list(dict.fromkeys(words[at].term.text for at in sorted(doubtful)))
+
+
+def _end_of_preamble(words: Sequence[Word]) -> int:
+    """In "mummy says you can get it", that is at "you". "I forbid you to get it" has none."""
+    verb = find(words, *VERBS)
+    if verb == len(words) or any_has(words[:verb], *DESCRIBING):
+        return 0
+    ends = (at for at in range(verb) if words[at].has("you", "filler"))
+    return max((at for at in ends if not words[at + 1].has("link")), default=0)
 
 
 def _is_forgiven(vocabulary: Vocabulary, words: Sequence[Word]) -> bool:

@@ -126,7 +126,9 @@ class OrderReader:
         start, end = _exception(words, quantity, moves, grammar.order.verb_last)
         excepted = [word for word in words[start:end] if not word.has("except", "but")]
         parts = conjuncts(excepted, moves=False) if excepted else []
-        excluded = [self._excluded(each) for part in parts for each in _alternatives(part)]
+        excluded = [
+            self._excluded(each, excepted) for part in parts for each in _alternatives(part)
+        ]
         words = [*words[:start], *words[end:]]
         head = words[head_span(words, grammar.order, moves)]
         names_thing = any_has(head, *NOUNS, *GROUPS, "it", "them", "all", "rest", "other") or (
@@ -148,10 +150,12 @@ class OrderReader:
         )
         return selection, placements
 
-    def _excluded(self, words: Sequence[Word]) -> Selection:
+    def _excluded(self, words: Sequence[Word], exception: Sequence[Word]) -> Selection:
         words = words[1:] if any_has(words[:1], "not") else words  # "but not the red one"
         selection = self.selection(words)
-        if any_has(words, "article", "pointer", "it") and selection.quantity.kind == "the":
+        shares_plural = not any_has(words, *NOUNS) and any_has(exception, "things", "plural")
+        is_definite = any_has(words, "article", "pointer", "it") and not shares_plural
+        if is_definite and selection.quantity.kind == "the":
             return selection
         return replace(selection, quantity=Quantity(count=0))  # "everything but red"
 

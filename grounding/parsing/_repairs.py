@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grounding.parsing._noun_phrases import phrase_spans
+from grounding.parsing._noun_phrases import LINKS, phrase_spans
 from grounding.parsing._words import BOUNDARIES, DETERMINERS, NOUNS, VERBS, Word, any_has, find
 
 
@@ -14,7 +14,7 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
         return list(said)
     if not old or find(said, "not") < find(said, "grounded", "it", *NOUNS):
         return [*(word for word in said if word.has(*VERBS)), *again]  # "not that, I meant this"
-    if not new or any_has(again[: new[0].start], "relation", "place", "link", "between", "goal"):
+    if not new or any_has(again[: new[0].start], *LINKS):
         return _with_other_link(said, again, old, has_phrase=bool(new))
     if len(new) > 1:
         first = old[max(0, len(old) - len(new))] if moves else old[0]
@@ -44,8 +44,8 @@ def _with_other_link(
     said: Sequence[Word], again: Sequence[Word], old: Sequence[slice], has_phrase: bool
 ) -> list[Word]:
     """As in "on the red one, no, next to it"."""
-    if len(old) < 2:
-        return [*said, *again]
+    if any_has(said[old[-1].stop :], *LINKS) or len(old) < 2:
+        return [*said[: old[-1].stop], *again]
     landmark = said[old[-1].start :]
     if any_has(again[-1:], "it", "them"):
         return [*said[: old[-2].stop], *again[:-1], *landmark]

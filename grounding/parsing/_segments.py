@@ -76,6 +76,8 @@ def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:
 
 def _separates(words: Sequence[Word], at: int) -> bool:
     word = words[at]
+    if word.has("leave") and any_has(words[at + 1 : at + 2], *DETERMINERS):
+        return False  # "never mind the red one"
     if not word.has("no") or word.has(*_SEPARATORS):
         return word.has(*_SEPARATORS)
     # "No" corrects what came before, unless it denies what follows.
@@ -102,6 +104,7 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: W
     if word.has(*GROUPS, "filler", *NOUNS) and before[-1].has("grounded", "number", "ordinal"):
         return takes_object
     described = before[find(before, *NOUNS, "quality") :]
+    takes_object = takes_object or any_has(after, "quality")
     return takes_object or not any_has(described, "relative", "you", "speaker") or word.has("leave")
 
 

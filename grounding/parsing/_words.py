@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from grounding.parsing._grammar import COMMA, STOP, Grammar
+from grounding.parsing._grammar import COMMA, STOP, Cue, Grammar
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -21,6 +21,7 @@ QUESTIONS = ("how_many", "what_color", "where", "which", "whether", "ask")
 DESCRIBING = NOUNS | GROUPS | {"grounded", "article", "it", "them", "rest", "all", "any", "number"}
 
 _STOPS = re.compile("[.!?;。！？।؟\n]")
+_OFTEN_MISTYPED: tuple[Cue, ...] = ("pick", "put", "thing", "things", "filler")
 _QUESTION_MARKS = "?？؟"
 _SHORTEST_SLIP, _SHORTEST_OMISSION = 3, 5  # letters; shorter words are all one slip apart
 
@@ -59,7 +60,7 @@ def terms_of(words: Iterable[Word]) -> list[Term]:
 def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[Word]:
     """A cue of several words becomes one word with no meaning: "right now" is not on the right."""
     cues = vocabulary.once("cues", partial(_Cues, vocabulary.grammar.completed))
-    terms = [_mended(vocabulary, cues, term) for term in terms]
+    terms = [_mended(vocabulary, cues, term, not at) for at, term in enumerate(terms)]
     marks = iter(_STOPS.findall(text))
     words: list[Word] = []
     at, opens = 0, True
@@ -111,11 +112,12 @@ def _word(
     return Word(term, term.classes | cues | {name for name, holds in derived.items() if holds})
 
 
-def _mended(vocabulary: Vocabulary, cues: "_Cues", term: Term) -> Term:
+def _mended(vocabulary: Vocabulary, cues: "_Cues", term: Term, is_first: bool) -> Term:
     """A slip in a closed-class word or a cue, such as "teh"."""
-    if term.known or term.text not in cues.slips:
+    meant = cues.slips.get(term.text) or (is_first and cues.clipped_verbs.get(term.text))
+    if term.known or not meant:
         return term
-    return replace(read_terms(vocabulary, cues.slips[term.text])[0], known=True)
+    return replace(read_terms(vocabulary, meant)[0], known=True)
 
 
 class _Entry(NamedTuple):
@@ -136,10 +138,19 @@ class _Cues:
             self._by_first[entry.words[0]].append((entry, cues))
         listed_words = {word for entry in entries for word in entry.words}
         listed_words |= {word for words in grammar.classes.values() for word in words}
+        # With a letter left out, many a word is another: "stays" and "says".
+        plain = {word for cue in _OFTEN_MISTYPED for word in grammar.cues.get(cue, ())}
+        verbs = (word for cue in _OFTEN_MISTYPED[:2] for word in grammar.cues.get(cue, ()))
+        self.clipped_verbs = {  # "pik", which is safe to mend only as the first word
+            verb[:at] + verb[at + 1 :]: verb
+            for verb in reversed([verb for verb in verbs if len(verb) > _SHORTEST_SLIP])
+            for at in range(1, len(verb))
+            if verb.isalpha() and verb[:at] + verb[at + 1 :] not in listed_words
+        }
         self.slips = {
             slip: word
             for word in sorted(listed_words)
-            for slip in _slips(word)
+            for slip in _slips(word, may_omit=word in plain)
             if slip not in listed_words
         }
 
@@ -159,12 +170,12 @@ class _Cues:
         return longest, frozenset(found)
 
 
-def _slips(word: str) -> Iterator[str]:
+def _slips(word: str, may_omit: bool) -> Iterator[str]:
     """The word with two letters swapped, one doubled, or an inner one left out."""
     if len(word) < _SHORTEST_SLIP or not word.isalpha():
         return
     for at in range(1, len(word)):
         yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
         yield word[: at + 1] + word[at:]
-        if len(word) >= _SHORTEST_OMISSION and at < len(word) - 1:
+        if may_omit and len(word) >= _SHORTEST_OMISSION and at < len(word) - 1:
             yield word[:at] + word[at + 1 :]

@@ -45,6 +45,9 @@ c       | give me the blue one back
 c       | gently lift the blue one, Robot
 c       | i want the blue one i want the blue one
 c       | grab the blue one and give it to me
+c       | pik up the blue one and wait
+c       | mummy says you can get the blue one
+c       | never mind the yellow one, get the blue one
 c       | I love red. Give me the blue one
 c       | the yellow one is too far, get the blue one
 c       | where's the blue one? can you get it
@@ -116,6 +119,7 @@ c f         | the blue and yellow blocks
 a c f       | the blue one, the yellow one and the small red one
 a b d e f   | everything but the blue one
 c f         | all the blocks except the red ones and the green ones
+c           | everything except the red, green and yellow ones
 a           | all the red ones apart from the big one
 a b d e f   | take all the blocks, but leave the blue one
 a b d e f   | leave the blue one and take the rest
@@ -142,6 +146,7 @@ a   | the big red one, no, the small one
 b   | the left red one, er, I mean the right red one
 a   | take the big red one. no wait, the other one
 d   | the green one right of the big green one, sorry, left of it
+c>f | put the blue one next to, no, on the yellow one
 c>e | put the blue one on the yellow one, no, on the big green one
 c>e | put the blue one on the yellow one, sorry, the big green one
 f>e | put the blue one, no, the yellow one on the big green one
@@ -184,6 +189,8 @@ why did you take the blue one?
 thanks for the blue one
 is there a blue one?
 throw the blue one
+never mind the blue one
+oh look, a blue block
 the blue one and the yellow one are mine
 anything but the blue one is off limits
 I'm going to take the blue one
@@ -260,6 +267,7 @@ def test_a_question_about_the_table_is_answered_in_the_reason(reason, text):
     "word, text",
     cases("""
     screwdriver | the blue screwdriver
+    forbid      | I forbid you to take the blue one
     shiny       | the shiny one
     curly       | the curly blue one
     butterfly   | the blue butterfly
