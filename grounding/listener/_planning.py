@@ -177,7 +177,7 @@ class Planner:
                 _shifted(each, reached[index].point) if index in reached else each
                 for index, each in enumerate(scene.objects)
             )
-            view = View(replace(scene, objects=tuple(objects)))
+            view = View(replace(scene, objects=tuple(objects)), self.situation.view.pictured)
             self.situation = Situation(self.situation.vocabulary, view, self.situation.listener)
 
 

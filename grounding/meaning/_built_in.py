@@ -63,7 +63,7 @@ def _restored_shape(view: View, points: np.ndarray) -> np.ndarray:
     """What each shape may be, if its outline is ragged or another object hides a part of it."""
     descriptors = points * _SHAPE_STEP + _MID_SHAPE
     ragged = np.clip(SHAPE.column(descriptors, "concavity") / _RAGGED, 0, 1)
-    boxes = np.array([each.box or (np.nan,) * 4 for each in view.scene.objects], float)
+    boxes = np.array([each.box or (np.nan,) * 4 for each in view.pictured.objects], float)
     low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:] + _CONTACT * view.side
     overlap = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
     touches = overlap.sum(axis=1) > 1

@@ -23,8 +23,9 @@ _FRAME_MARGIN = 1.25  # times the objects' extent, for a scene that gives no siz
 class View:
     """One scene's coordinates, computed on first use."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, pictured: Scene | None = None) -> None:
         self.scene = scene
+        self.pictured = pictured or scene  # as it was measured, before any step that is planned
         self.count = len(scene.objects)
         self._coordinates: dict[str, np.ndarray | None] = {}
 
