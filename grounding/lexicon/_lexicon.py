@@ -15,6 +15,7 @@ from grounding._files import BUILTIN_FILE
 from grounding.association import Association
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._millimetres import with_millimetres
+from grounding.lexicon._named_lessons import without_fitting_names
 from grounding.lexicon._pointing import Pointer, pointed_example
 from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
@@ -188,6 +189,7 @@ class Lexicon:
 def after_lesson(lexicon: Lexicon, example: Example, groups: Iterable[SensorGroup] = ()) -> Lexicon:
     """`Lexicon.teach`, for an Example."""
     before = lexicon._vocabulary
+    example = without_fitting_names(lexicon._in(example.scene), example)
     after = taught(before, example, groups_of([example], before, groups))
     rows = dict(lexicon.words)
     for word, evidence in after.evidence.items():

@@ -55,7 +55,8 @@ def _taught(vocabulary: Vocabulary, built_in: Vocabulary) -> Iterator[str]:
     for word, sense in vocabulary.attributes.items():
         before = built_in.attribute(word) if vocabulary.names_colors else None
         groups = {field.group for field in sense.fields}
-        if not sense.on_trial and (before is None or groups != {before.group}):
+        is_new = before is None or groups != {before.group} or word in vocabulary.evidence
+        if is_new and not sense.on_trial:
             yield word
 
 

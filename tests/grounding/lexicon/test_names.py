@@ -70,6 +70,11 @@ class TestEitherSource:
         assert (said["black scissors"], said["red mug"]) == ("the scissors", "the red mug")
         assert lexicon.resolve(scene, "the mug").question == "the red mug or the blue mug?"
 
+    @pytest.mark.parametrize("text", ["the blue mug", "the mug right of the scissors"])
+    def test_pointing_at_an_answer_does_not_replace_its_nouns(self, by, text):
+        taught = Lexicon.builtin().teach(table(by), text, "blue mug")
+        assert taught.group_of("mug") is None and taught.group_of("scissors") is None
+
     def test_a_taught_meaning_wins(self, by):
         scene = table(by)
         taught = Lexicon.builtin().teach(scene, "this is a mug", "black scissors")
