@@ -83,6 +83,7 @@ class WordsAsClassifiers:
         *,
         listener: Listener = "beside",
         narrowing: _Answer | None = None,
+        after: _Answer | None = None,  # it knows no pronouns
     ) -> _Answer:
         words = [*(narrowing.words if narrowing else ()), *_words(text)]
         unknown = [word for word in words if word not in self.weights]

@@ -35,7 +35,13 @@ class Chooser(Protocol):
     """A lexicon, or a baseline that answers as one does."""
 
     def resolve(
-        self, scene: Scene, text: str, *, listener: Listener = ..., narrowing: Any = ...
+        self,
+        scene: Scene,
+        text: str,
+        *,
+        listener: Listener = ...,
+        narrowing: Any = ...,
+        after: Any = ...,
     ) -> Any: ...
 
 
@@ -149,9 +155,13 @@ def meaning_of(
 
 
 def answers(
-    chooser: Chooser, examples: Sequence[Example], asked: Iterable[int]
+    chooser: Chooser, examples: Sequence[Example], asked: Iterable[int], *, in_turn: bool = False
 ) -> Iterator[tuple[Example, Any]]:
-    """Each asked example, as heard, and its resolution. A reply narrows the request before it."""
+    """Each asked example, as heard, and its resolution. A reply narrows the request before it.
+
+    `in_turn` makes a speaker's consecutive utterances one conversation, in which "it" refers back.
+    """
+    last: dict[str | None, Any] = {}
     requests = _requests_replied_to(examples)
     awaited = set(requests.values())
     kept: dict[int, Any] = {}
@@ -166,7 +176,9 @@ def answers(
                 example.text,
                 listener=example.listener,
                 narrowing=kept[requests[step]] if step in requests else None,
+                after=last.get(example.speaker),
             )
+            last = {example.speaker: resolution} if in_turn else {}
             if step in awaited:
                 kept[step] = resolution
         yield example, resolution

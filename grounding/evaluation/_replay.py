@@ -45,7 +45,7 @@ class Answer:
 
 def replay(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Answer]:
     """What a fixed lexicon answers."""
-    for example, resolution in answers(lexicon, examples, range(len(examples))):
+    for example, resolution in answers(lexicon, examples, range(len(examples)), in_turn=True):
         meant = [] if example.target is None else [example.scene.objects[example.target].id]
         correct = bool(meant) and meant == [each.id for each in resolution.ranking[:1]]
         yield Answer(

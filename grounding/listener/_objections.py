@@ -64,7 +64,8 @@ class _Checks:
             slot = Slot(deed.number, "landmark", deed.landmarks.index(deed.located.doubtful))
             yield self._which(slot, deed.located.rivals, self.say("unsure_place"))
         if deed.moves and not deed.is_placed:
-            reason = self.say("unsure_place" if deed.place else "no_place")
+            lacking = "lone_stack" if deed.order.act == "stack" else "no_place"
+            reason = self.say("unsure_place" if deed.place else lacking)
             asked = OpenQuestion("place", Slot(deed.number, "landmark", 0), ())
             yield Objection("ambiguous", reason, self.say("ask_place"), asked)
         if self.doubtful:

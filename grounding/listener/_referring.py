@@ -104,26 +104,34 @@ class Discourse:
                     return [each]
                 allowed[each.choice.objects], found = False, None
         choice = select(situation, selection, allowed, found)
-        is_pronoun = quantity.anaphor in ("it", "them") and choice.verdict.is_empty
         if slot in self.replied:
             choice = self.replied[slot]
-        elif slot in self.settled.objects:
-            wanted = self.settled.objects[slot]
+        elif wanted := self.settled.objects.get(slot):
             again = find_all(self.scene, wanted)
-            choice = (
-                choice.settled_on(again) if len(again) == len(wanted) else choice.failed("gone")
-            )
-        elif is_pronoun and self.is_gone:
-            choice = choice.failed("gone")
-        elif is_pronoun and self.latest and quantity.kind == "the" and not selection.excluded:
-            is_whole = quantity.count in (0, len(self.latest)) or quantity.anaphor == "it"
-            doubted = [each for each in self.references if each.choice.status != "ok"]
-            if doubted or (
-                is_whole and self.references and len(choice.objects) <= len(self.latest)
-            ):
+            is_there = len(again) == len(wanted)
+            choice = choice.settled_on(again) if is_there else choice.failed("gone")
+        elif quantity.anaphor in ("it", "them") and choice.verdict.is_empty:
+            if self._means_last_phrases(selection, choice):
                 return self.references
-            if len(self.latest) == 1 == quantity.count:
-                choice = choice.settled_on(self.latest)
-        elif is_pronoun and quantity.is_plural and not quantity.count and not self.latest:
-            choice = choice.failed("unsure", "ambiguous")  # "them", out of the blue
+            choice = self._of_pronoun(selection, choice)
         return [Reference(choice, slot, order)]
+
+    def _means_last_phrases(self, pronoun: Selection, choice: Choice) -> bool:
+        """Whether it stands for this turn's last phrases as they are, doubts and all."""
+        quantity = pronoun.quantity
+        if any(each.choice.status != "ok" for each in self.references):
+            return True
+        if not self.references or quantity.kind == "any" or pronoun.excluded:
+            return False
+        is_whole = quantity.anaphor == "it" or quantity.count in (0, len(self.latest))
+        return is_whole and len(choice.objects) <= len(self.latest)
+
+    def _of_pronoun(self, pronoun: Selection, choice: Choice) -> Choice:
+        quantity = pronoun.quantity
+        if self.is_gone:
+            return choice.failed("gone")
+        if len(self.latest) == 1 == quantity.count and quantity.anaphor == "it":
+            return choice.settled_on(self.latest)
+        if quantity.is_plural and not (quantity.count or self.latest):
+            return choice.failed("unsure", "ambiguous")  # "them", out of the blue
+        return choice

@@ -8,6 +8,8 @@ from grounding.parsing._grammar import Grammar
 from grounding.parsing._noun_phrases import head_span, phrase_spans
 from grounding.parsing._words import BOUNDARIES, GROUPS, NOUNS, Word, any_has, find
 
+Anaphor = Literal["", "it", "them", "other"]
+
 
 @dataclass(frozen=True)
 class Quantity:
@@ -17,7 +19,7 @@ class Quantity:
     count: int = 1  # 0 for all that fit
     group: str = ""  # row, column, pile or cluster, if they form one
     is_plural: bool = False  # whether a single object would be too few
-    anaphor: Literal["", "it", "them", "other"] = ""
+    anaphor: Anaphor = ""
 
 
 def with_plurals(words: Sequence[Word], grammar: Grammar) -> list[Word]:
@@ -59,7 +61,7 @@ def read_quantity(
     is_indefinite &= is_order or len(phrase_spans(words)) == 1
     chooses = any_has(head, "any") or any(w.has("any") and not w.has("article") for w in words)
     chooses |= any_has(words[find(words, *BOUNDARIES) :], "any")
-    anaphor = _anaphor(words, span)
+    anaphor = _anaphor(words, span, moves)
     if not group and not says_all and (chooses or is_one or is_indefinite or not is_definite):
         quantity = Quantity("any", count or 1, anaphor=anaphor)
     elif group or says_all or is_plural or count:
@@ -106,13 +108,19 @@ def _group(words: Sequence[Word], head: Sequence[Word], end: int, is_several: bo
     return min(named[0].tags & GROUPS) if named else ""
 
 
-def _anaphor(words: Sequence[Word], span: slice) -> Literal["", "it", "them", "other"]:
+def _anaphor(words: Sequence[Word], span: slice, moves: bool) -> Anaphor:
+    """ "That one" refers back. "That red one" and "that one on the left" stand alone."""
     head, rest = words[span], words[span.stop :]
     if any_has(head, "other", "rest"):
-        return "" if any_has(rest, "relation", "than") and not any_has(words, "put") else "other"
-    if any_has(head, "them") or (any_has(rest[:1], "link") and any_has(rest[1:2], "them")):
-        return "them"
-    if any_has(head[:1], "it") and any_has(head[:1], "pronoun"):
-        return "it"
+        return "" if any_has(rest, "relation", "than") and not moves else "other"
+    if (
+        any_has(rest[:1], "link")
+        and any_has(rest[1:2], "them")
+        and not any_has(rest[2:3], "quality")
+    ):
+        return "them"  # "the bigger of them"
     is_described = any_has(head, "grounded", "ordinal", "unknown") or any_has(rest[:1], "relative")
-    return "it" if (any_has(head, "it") or not head) and not is_described else ""
+    is_described |= not moves and any_has(rest, "grounded")
+    if is_described and not any_has(head[:1], "pronoun"):
+        return ""
+    return "them" if any_has(head, "them") else "it" if any_has(head, "it") or not head else ""

@@ -8,6 +8,7 @@ import pytest
 
 from grounding import Lexicon
 from grounding._example import Example
+from grounding.evaluation._replay import replay
 from grounding.live._conversation import Conversation, Turn
 from sensors import Scene
 from tests.grounding.drawn import table
@@ -50,6 +51,8 @@ def talk(*texts, scene=TABLE):
     a       | the big red one / now the other one
     d       | the big green one / the other green one
     b>f     | the small red one / put the other one on the yellow one
+    a b     | point at the blue one / take those two red ones
+    b       | point at the blue one / take that red one on the right
     a>b     | show me the red ones / stack them
     b       | show me the red ones / take the bigger of them
     c>e     | put the blue one on the yellow one / no, on the big green one
@@ -59,6 +62,16 @@ def talk(*texts, scene=TABLE):
 def test_a_conversation_ends_in_its_steps(steps, texts):
     answer = talk(*texts.split(" / "))
     assert (answer.status, done(answer)) == ("ok", steps), answer.reason
+
+
+def test_a_replay_follows_each_speakers_pronouns():
+    said = [("p1", "point at the blue one"), ("p1", "pick it up"), ("p2", "pick it up")]
+    examples = [Example("s", TABLE, text, speaker=speaker) for speaker, text in said]
+    assert [done(each.resolution) for each in replay(Lexicon.builtin(), examples)] == [
+        "c!",
+        "c",
+        "",
+    ]
 
 
 def test_either_takes_one_of_those_asked_about():
