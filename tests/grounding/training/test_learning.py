@@ -212,7 +212,7 @@ def test_a_third_language_brings_its_closed_classes_in_the_recording(tmp_path):
     folder = tmp_path / "talk"
     folder.mkdir()
     (folder / "recording.json").write_text('{"format": 1, "language": "es"}')
-    (folder / "grammar.toml").write_text('[classes]\nnot = ["no"]\n')
+    (folder / "Grammar.TOML").write_text('[classes]\nnot = ["no"]\n')
     (folder / "scenes.jsonl").write_text(
         "".join(
             f'{{"id": "{n}", "objects": [{{"id": "a", "rgb": [{200 + n}, 30, 30]}}, '
@@ -235,7 +235,7 @@ def test_a_third_language_brings_its_closed_classes_in_the_recording(tmp_path):
     ]
 
     (folder / "Grammar.TOML").write_text('[classes]\nnever = ["no"]\n')
-    with pytest.raises(InputError, match=r"grammar\.toml: classes\.never"):
+    with pytest.raises(InputError, match=r"Grammar\.TOML: classes\.never"):
         learn(Recording.open(folder))
 
 
