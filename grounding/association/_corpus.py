@@ -17,6 +17,7 @@ from grounding.parsing import COMMA, STOP, Vocabulary
 
 _SHARED_SENTENCE = 0.02  # a sentence of more scenes than this share recurs by chance
 _VARIANTS = 4  # sentences that differ in one word alone, from which they are a frame with a slot
+_STOCK_SHARE = 0.3  # of the different sentences that must fill slots for the talk to be formulaic
 
 
 class Corpus:
@@ -99,17 +100,23 @@ class Corpus:
             told[scene].add(tuple(word for word in sentence if word not in (STOP, COMMA)))
         talks = [frozenset(told[scene]) for scene in range(len(self.views))]
         sizes = Counter(talks)
-        variants = Counter(f for each in set().union(*talks) for f in _frames(each))
+        stock = _stock_sentences(set().union(*talks)) if len(sizes) < len(talks) else set()
 
         def is_stock(talk: frozenset[tuple[str, ...]]) -> bool:
-            has_slot = len(talk) == 1 and any(variants[f] >= _VARIANTS for f in _frames(*talk))
-            return has_slot or sizes[talk] > _SHARED_SENTENCE * len(talks)
+            return (len(talk) == 1 and talk <= stock) or sizes[talk] > _SHARED_SENTENCE * len(talks)
 
         first: dict[frozenset[tuple[str, ...]], int] = {}
         return [
             scene if sizes[talk] == 1 or is_stock(talk) else first.setdefault(talk, scene)
             for scene, talk in enumerate(talks)
         ]
+
+
+def _stock_sentences(sentences: set[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """Those that fill a frame's slot. In free talk a few do by chance, and none is then stock."""
+    variants = Counter(frame for each in sentences for frame in _frames(each))
+    stock = {s for s in sentences if any(variants[frame] >= _VARIANTS for frame in _frames(s))}
+    return stock if len(stock) >= _STOCK_SHARE * len(sentences) else set()
 
 
 def _frames(sentence: tuple[str, ...]) -> list[tuple[str, ...]]:
