@@ -135,12 +135,21 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
                 after.has("direction") and not after.terms[0].is_region
             )
             leads |= after.has("direction") and len(after.terms[0].keys) > 1
+            leads |= _goes_with_the_verb(tokens, at)
             is_diagonal = after.has("to") and later.has("amount")
             is_noun = before.has("article", "my", "your", "direction", "unit", "amount", "far")
             roles -= {"direction"} if leads and not (is_noun or is_diagonal) else {"particle"}
         is_noun = token.has("thing", "unit") and roles <= {"thing"}
         settled[at] = replace(token, roles=frozenset(roles - {"thing"}), is_noun=is_noun)
     return settled
+
+
+def _goes_with_the_verb(tokens: Sequence[Token], at: int) -> bool:
+    """As in "set it down 5 cm to the left", whose one length has a direction of its own."""
+    rest = tokens[at + 1 :]
+    amounts = [t for t in rest if t.has("amount") and not t.has("article")]
+    is_length = amounts == rest[:1] and any(t.millimetres for t in rest[:2])
+    return tokens[at].heading == HEADINGS["down"] and is_length and _leads_on(rest, 0)
 
 
 def _is_apart(before: Token) -> bool:
