@@ -1,4 +1,4 @@
-"""Learning as utterances come, for live teaching."""
+"""Batch learning over a list of lessons that grows."""
 
 from collections.abc import Iterable
 
@@ -23,14 +23,16 @@ class Learner:
     def add(self, example: Example) -> Lexicon:
         return self.extend([example])
 
-    def extend(self, examples: Iterable[Example]) -> Lexicon:
+    def extend(self, examples: Iterable[Example], dropping: int = 0) -> Lexicon:
+        """Add lessons, after taking back the last `dropping`."""
+        del self._lessons[max(0, len(self._lessons) - dropping) :]
+        del self._settled[len(self._lessons) // _BATCH + 1 :]
         self._lessons += examples
         return self._relearn()
 
     def undo(self) -> Lexicon:
         """Take back the last lesson."""
-        del self._lessons[-1:]
-        return self._relearn()
+        return self.extend([], dropping=1)
 
     def _relearn(self) -> Lexicon:
         batches = max(0, len(self._lessons) // _BATCH - 1)

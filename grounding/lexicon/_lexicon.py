@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -156,12 +156,7 @@ class Lexicon:
     def heard(self, text: str, rgb: Sequence[float]) -> "Lexicon":
         """For the rest of a conversation: the lexicon with the colour words that `text` says of its
         target shifted to take in `rgb`. The shift is never saved."""
-        vocabulary, color = self._vocabulary, np.rint(rgb).astype(np.uint8)
-        model = vocabulary.color_model
-        for sense in target_senses(vocabulary, text):
-            if colors := sense.main.colors:
-                model = model.heard(max(colors, key=colors.__getitem__), color)
-        return Lexicon(replace(vocabulary, conversation=model), self.words, self.sounds)
+        return with_habits(self, [(text, rgb)])
 
     def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
         return Lexicon(self._vocabulary, self.words, sounds)
@@ -211,6 +206,28 @@ def with_provisional(
             row if row.provisional == is_provisional else replace(row, provisional=is_provisional)
         )
     return marked
+
+
+def with_habits(lexicon: Lexicon, uses: Iterable[tuple[str, Sequence[float]]]) -> Lexicon:
+    """`Lexicon.heard`, for each text with its colour."""
+    vocabulary = lexicon._vocabulary
+    model = vocabulary.color_model
+    for text, rgb in uses:
+        for sense in vocabulary.once(("affirmed", text), partial(target_senses, vocabulary, text)):
+            # A taught word that may be a synonym of "red" must not bend "red".
+            if (colors := sense.main.colors) and not sense.hypotheses:
+                model = model.heard(
+                    max(colors, key=colors.__getitem__), np.rint(rgb).astype(np.uint8)
+                )
+    if model is vocabulary.color_model:
+        return lexicon
+    return Lexicon(replace(vocabulary, conversation=model), lexicon.words, lexicon.sounds)
+
+
+def latest_words(lexicon: Lexicon) -> list[str]:
+    """The words that lessons have given a meaning, the one taught last first."""
+    vocabulary = lexicon._vocabulary
+    return [word for word in reversed([*vocabulary.evidence]) if vocabulary.has_meaning(word)]
 
 
 def entry_of(lexicon: Lexicon, word: str) -> str:

@@ -4,23 +4,40 @@ It changes only through events, the same that a recording stores, and knows no d
 """
 
 import math
-import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel
-from threadpoolctl import threadpool_limits
+from pydantic import BaseModel, NonNegativeInt
 
 from grounding._example import Example
-from grounding.lexicon import Learner, Lexicon
+from grounding.lexicon import (
+    Course,
+    Examiner,
+    Forgetting,
+    Item,
+    Lexicon,
+    Stage,
+    begins_with,
+    with_habits,
+)
 from grounding.listener import Resolution
 from sensors import Scene
 
 Kind = Literal["request", "statement"]
 Values = dict[str, tuple[float, ...]]
 
-_STEP_TYPES = ("start", "resume", "answer", "correct", "undo", "redo", "freeze", "reset")
+_STEP_TYPES = (
+    "start",
+    "resume",
+    "answer",
+    "correct",
+    "undo",
+    "redo",
+    "freeze",
+    "reset",
+    "forget_word",
+)
 
 # How many utterances back can be narrowed or corrected. Bounded, so that memory is.
 REMEMBERED_TURNS = 100
@@ -46,6 +63,8 @@ class Step(BaseModel, frozen=True):
     point: tuple[float, float] | None = None  # where that destination is
     reading: Values = {}  # what the serial sensor said of that object
     settled: str | None = None  # the id of the object on which a narrowed request ended
+    tested: NonNegativeInt | None = None  # lessons that the significance tests had seen by then
+    word: str | None = None  # the one to forget
     frozen: bool = False
     keep: bool = False  # of a reset: the taught words stay
 
@@ -71,11 +90,12 @@ class Turn:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A statement or a correction, which undo takes back."""
+    """A statement, a correction or a word to forget, which undo takes back."""
 
     step: Step
     example: Example
     counts: bool  # false if it was given to a frozen lexicon, or pointed at no object
+    forgetting: Forgetting | None = None
 
 
 class Conversation:
@@ -84,10 +104,10 @@ class Conversation:
     def __init__(self, start: Lexicon, *, seed: int = 0) -> None:
         self.start = start
         self.frozen = False
-        self._seed = seed
-        self._learner = Learner(start, seed=seed)
-        self._learned: list[Example] = []
-        self._kept: list[Example] = []  # taught before a reset that kept the words
+        self.seed = seed
+        self._course, self._examiner = Course(start), Examiner(start, seed)
+        self._stage: Stage | None = None
+        self._kept: list[Item] = []  # taught before a reset that kept the words
         self._lessons: list[Lesson] = []
         self._undone: list[Lesson] = []
         self._uses: list[Lesson] = []  # the lessons and settled requests, in order
@@ -105,33 +125,58 @@ class Conversation:
         return tuple(self._undone)
 
     @property
-    def examples(self) -> list[Example]:
-        """What the lexicon has been taught."""
+    def items(self) -> list[Item]:
+        """What the lexicon has been taught, and told to forget."""
         return self._kept + _standing(self._lessons)
 
     @property
-    def taught(self) -> Lexicon:
-        """The lexicon to save: with the lessons, and without this conversation's colour habits.
+    def examples(self) -> list[Example]:
+        return [each for each in self.items if isinstance(each, Example)]
 
-        Learning is put off until this is read, so that an answer never waits for its own lesson.
-        """
-        wanted = self.examples
-        if not (len(wanted) == len(self._learned) and _begins_with(wanted, self._learned)):
-            with threadpool_limits(1, "blas"):  # so that replay rounds as the session did
-                self._learn(wanted)
-        return self._learner.lexicon
+    @property
+    def stage(self) -> Stage:
+        """Its lexicon is the one to save: it lacks only this conversation's colour habits."""
+        if self._stage is None:
+            self._stage = self._course.reach(self.items)
+        return self._stage
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether the significance tests have seen every lesson."""
+        return self.stage.tested == len(self.stage.items)
 
     @property
     def lexicon(self) -> Lexicon:
         """The lexicon that answers."""
         if self._adapted is None:
-            lexicon = self.taught
-            for use in _standing(self._uses)[-REMEMBERED_USES:]:
-                rgb = None if use.target is None else use.scene.objects[use.target].rgb
-                if rgb is not None:
-                    lexicon = lexicon.heard(use.text, rgb)
-            self._adapted = lexicon
+            uses = [each for each in _standing(self._uses) if isinstance(each, Example)]
+            colors = (
+                (use.text, rgb)
+                for use in uses[-REMEMBERED_USES:]
+                if use.target is not None and (rgb := use.scene.objects[use.target].rgb) is not None
+            )
+            self._adapted = with_habits(self.stage.lexicon, colors)
         return self._adapted
+
+    def rests_on(self, stage: Stage) -> bool:
+        """Whether the lessons that a stage has had tested all still stand."""
+        return begins_with(self.items, stage.items[: stage.tested])
+
+    def adopt(self, stage: Stage) -> None:
+        """Go on from a result of the significance tests."""
+        self._course.keep(stage)
+        self._stage = self._adapted = None
+
+    def recall(self, tested: int | None) -> None:
+        """For replay: take the lexicon that a session had when so many lessons had been tested.
+        A session that stored no such number learned in batches alone, and waited for that."""
+        items = self.items
+        if tested is None:
+            stage = Stage(tuple(items), len(items), self._examiner.batch(items))
+        else:
+            stage = self._examiner.stage(items, tested)
+        if self._stage is None or stage.lexicon is not self._stage.lexicon:
+            self._stage, self._adapted = stage, None
 
     def remembered(self, utterance: str) -> Example | None:
         """A recent utterance and its scene, if it can still be narrowed or corrected."""
@@ -190,29 +235,21 @@ class Conversation:
                 undone = self._lessons.pop()
                 self._uses = [use for use in self._uses if use is not undone]
                 self._undone.append(undone)
-                self._adapted = None
+                self._stage = self._adapted = None
             case "redo" if self._undone and self._undone[-1].step.utterance == step.utterance:
                 self._add(self._undone.pop())
+            case "forget_word" if step.word:
+                self._undone = []
+                shown = Example("", Scene(), f"forget {step.word}")
+                self._add(Lesson(step, shown, counts=True, forgetting=Forgetting(step.word)))
             case "freeze":
                 self.frozen = step.frozen
             case "reset":
-                self._kept = self.examples if step.keep else []
+                self._kept = self.items if step.keep else []
                 self._lessons, self._uses, self._turns, self._adapted = [], [], {}, None
-                self._undone = []
+                self._undone, self._stage = [], None
             case "resume":
                 self._turns = {}
-
-    def _learn(self, wanted: list[Example]) -> None:
-        learned = self._learned
-        if not _begins_with(wanted, learned):
-            if _begins_with(wanted, learned[:-1]):
-                self._learner.undo()
-                learned = learned[:-1]
-            else:
-                self._learner, learned = Learner(self.start, seed=self._seed), []
-        self._learned = wanted
-        if len(wanted) > len(learned):
-            self._learner.extend(wanted[len(learned) :])
 
     def _teach(self, step: Step) -> None:
         said = self.remembered(step.utterance or "")
@@ -232,7 +269,7 @@ class Conversation:
         self._lessons.append(lesson)
         if lesson.example.target is not None:
             self._uses.append(lesson)
-        self._adapted = None
+        self._stage = self._adapted = None
 
     def _settle(self, step: Step) -> None:
         """A request that a reply has narrowed to one object shows how its words were meant."""
@@ -261,18 +298,14 @@ def with_values(
     return replace(scene, objects=tuple(objects))
 
 
-def _standing(lessons: list[Lesson]) -> list[Example]:
+def _standing(lessons: list[Lesson]) -> list[Item]:
     """Of one utterance's lessons, only the last stands: a second click mends the first."""
-    last: dict[str | None, Example] = {}
-    for lesson in lessons:
+    last: dict[str | int, Item] = {}
+    for number, lesson in enumerate(lessons):
         if lesson.counts:
-            last.pop(lesson.step.utterance, None)
-            last[lesson.step.utterance] = lesson.example
+            last.pop(key := lesson.step.utterance or number, None)
+            last[key] = lesson.forgetting or lesson.example
     return list(last.values())
-
-
-def _begins_with(examples: list[Example], first: list[Example]) -> bool:
-    return len(first) <= len(examples) and all(map(operator.is_, first, examples))
 
 
 def _pointed(example: Example, object_id: str | None) -> Example:

@@ -6,6 +6,7 @@ from typing import Any
 
 from grounding._errors import InputError
 from grounding._example import Example
+from grounding.lexicon import entry_of
 from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Lesson, Step
 from grounding.live._journal import Journal
 from grounding.live._refusals import NotNow
@@ -52,6 +53,8 @@ class Corrections:
     def undo(self) -> dict[str, Any]:
         last = self._newest(self.conversation.lessons, "undo")
         step, id = last.step, last.step.utterance or ""
+        if last.forgetting:
+            return self._toggle_forgetting("undo", last)
         earlier = reversed(self.conversation.lessons[:-1])
         before = next((each.step for each in earlier if each.step.utterance == id), None)
         withdrawn = {"withdrawn": True} if step.kind == "statement" else {}
@@ -64,6 +67,8 @@ class Corrections:
     def redo(self) -> dict[str, Any]:
         last = self._newest(self.conversation.undone, "redo")
         step, id = last.step, last.step.utterance or ""
+        if last.forgetting:
+            return self._toggle_forgetting("redo", last)
         restored = {"withdrawn": None} if step.kind == "statement" else {}
         standing = self.conversation.lesson_of(id)
         changes = _changes(standing.step if standing else Step(), step) | restored
@@ -71,6 +76,13 @@ class Corrections:
         if self.transcript.is_present(id):
             self.rig.readings.attach(step.object, step.reading)
         return {"utterance": id, "text": last.example.text}
+
+    def forget_word(self, word: str) -> dict[str, Any]:
+        if self.conversation.frozen:
+            raise NotNow("the lexicon is frozen; unfreeze it to forget a word")
+        entry = entry_of(self.conversation.stage.lexicon, word)
+        self._apply(self.journal.event("forget_word", word=entry))
+        return {"word": entry}
 
     def check_open_to_reply(self, id: str) -> None:
         """In another picture, the ids and places of a question would mean other objects."""
@@ -98,6 +110,10 @@ class Corrections:
         if len(found) != 1 or correction.targets:
             fields |= {"objects": list(found), "targets": list(found.values())}
         return fields
+
+    def _toggle_forgetting(self, verb: str, lesson: Lesson) -> dict[str, Any]:
+        self._apply(self.journal.event(verb, word=lesson.step.word))
+        return {"utterance": None, "text": lesson.example.text}
 
     def _recent(self, id: str) -> Example:
         if (example := self.conversation.remembered(id)) is None:

@@ -94,7 +94,7 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
         conversation, transcript = _begin(options, journal, eye.to_dict()["name"])
         settings = _study(options, journal)
         rig = records.enter_context(closing(Rig(eye, Readings(sensor), robot, table, journal)))
-        yield Session(
+        session = Session(
             conversation,
             transcript,
             rig,
@@ -103,6 +103,7 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
             transcriber=options.transcriber,
             settings=settings,
         )
+        yield records.enter_context(closing(session))
 
 
 def _check(options: Options, reviewed: Recording | None) -> None:

@@ -112,3 +112,7 @@ class Save(Body):
 
 class Move(Body):
     by: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 1
+
+
+class Word(Body):
+    word: Name

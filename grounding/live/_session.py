@@ -12,6 +12,7 @@ from grounding._errors import InputError
 from grounding._example import Example, Listener
 from grounding.lexicon import Lexicon, asks_to_stop
 from grounding.listener import Resolution
+from grounding.live._background import BackgroundTests
 from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._corrections import Corrections
 from grounding.live._hearing import Hearing
@@ -48,7 +49,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Knowledge:
-    """The lexicon after the last lesson that has been learned."""
+    """The lexicon after the last lesson, and the last result of the significance tests."""
 
     revision: int
     lexicon: Lexicon
@@ -75,11 +76,11 @@ class Session:
         self.hearing = Hearing(conversation.start, transcriber, journal.recording is not None)
         self.standing = Standing()
         self.knowledge = Knowledge(0, conversation.start, ())
-        self.learning = False
         self._conversation = conversation
         self._listener: Listener = listener
         self._transcript = transcript
         self._turn = threading.RLock()
+        self._tests = BackgroundTests(self._turn, lambda: self._conversation, self._adopted)
         self._publish()
         self.learn()
         self.try_out(_TWINS, "the red one")
@@ -89,8 +90,13 @@ class Session:
         """The lexicon before any lesson."""
         return self._conversation.start
 
+    @property
+    def learning(self) -> bool:
+        """Whether the significance tests are at work."""
+        return self._tests.is_busy
+
     def say(self, words: str | bytes, said: Circumstances) -> Exchange:
-        """Answer typed text or a sound file. A lesson in it is learned by the next `learn`."""
+        """Answer typed text or a sound file. A lesson in it is taught once it is answered."""
         began, lexicon = time.monotonic(), self.knowledge.lexicon
         text = words if isinstance(words, str) else self.hearing.words(words, lexicon)
         if halts := asks_to_stop(lexicon, text):
@@ -123,6 +129,11 @@ class Session:
         with self._changing():
             return self._corrections.redo()
 
+    def forget_word(self, word: str) -> dict[str, Any]:
+        """Make a word unknown. Undo brings it back."""
+        with self._changing():
+            return self._corrections.forget_word(word)
+
     def dismiss(self) -> None:
         """Drop the open question."""
         with self._changing():
@@ -140,6 +151,8 @@ class Session:
 
     def study(self, change: Study) -> None:
         given = change.model_dump(exclude_unset=True)
+        if change.frozen:
+            self.learn()  # so that no late result changes the frozen lexicon
         with self._changing():
             frozen = given.pop("frozen", self._conversation.frozen)
             settings, step = replace(self.settings, **given), Step()
@@ -173,20 +186,12 @@ class Session:
             self._transcript.leave_picture()
 
     def learn(self) -> Knowledge:
-        """Learn the lessons that are waiting, if any."""
-        with self._turn:
-            self.learning = True
-            try:
-                lexicon = self._conversation.taught
-                if lexicon is not self.knowledge.lexicon:
-                    scenes = {each.scene_id: each.scene for each in self._conversation.examples}
-                    revision = self.knowledge.revision + 1
-                    self.knowledge = Knowledge(revision, lexicon, tuple(scenes.values()))
-                    release_freed_memory()
-                _ = self._conversation.lexicon
-            finally:
-                self.learning = False
-            return self.knowledge
+        """Wait until the significance tests have seen every lesson. Requests go on meanwhile."""
+        self._tests.wait()
+        return self.knowledge
+
+    def close(self) -> None:
+        self._tests.close()
 
     def describe(self, scene: Scene) -> dict[str, str]:
         """What the robot would call each object, in this conversation's colour words."""
@@ -204,12 +209,26 @@ class Session:
         with self._turn:
             yield
             self._publish()
+            self._tests.follow()
+
+    def _adopted(self) -> None:
+        self._take_in()
+        release_freed_memory()
+
+    def _take_in(self) -> None:
+        """Teach what is new, so that the next request finds nothing left to do."""
+        lexicon = self._conversation.stage.lexicon
+        if lexicon is not self.knowledge.lexicon:
+            scenes = {each.scene_id: each.scene for each in self._conversation.examples}
+            self.knowledge = Knowledge(self.knowledge.revision + 1, lexicon, tuple(scenes.values()))
+        _ = self._conversation.lexicon
 
     @property
     def _corrections(self) -> Corrections:
         return Corrections(self._conversation, self._transcript, self.rig, self.journal)
 
     def _publish(self) -> None:
+        self._take_in()
         lessons, undone = self._conversation.lessons, self._conversation.undone
         self.standing = Standing(
             revision=self.standing.revision + 1,
@@ -228,7 +247,6 @@ class Session:
         kind = said.kind or ("request" if said.target is None else "statement")
         if said.reply_to is not None:
             self._corrections.check_open_to_reply(said.reply_to)
-        self.learn()  # before taking the frame, which would age meanwhile
         sight = self.rig.sight()
         pointed = locate(said.target, sight.scene, given=sight.given)
         due = self.rig.readings.due(pointed.id)
@@ -247,6 +265,7 @@ class Session:
             **{"target": pointed.stored, "object": pointed.id, "reading": due},
             **{"settled": _settled(resolution), "kept": mode == "kept" or None},
             **{"status": answer["status"], "ranking": answer["ranking"]},
+            "tested": self._conversation.stage.tested,
             "explanation": {key: answer[key] for key in answer if key not in ("status", "ranking")},
         }
         scene_id, id, stored = self.journal.utterance(

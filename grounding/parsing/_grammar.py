@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
@@ -30,6 +30,8 @@ Cue = Literal[
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters
+
+T = TypeVar("T")
 
 
 class _Table(BaseModel):
@@ -184,6 +186,16 @@ class Grammar(_Table):
         if self.cues or not self.classes:
             return self
         return self.extended(Grammar.of(self.language), without=())
+
+    def once(self, build: Callable[["Grammar"], T]) -> T:
+        """What `build` makes of this grammar, which outlives the vocabularies of many lessons."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        return self._built[build]
+
+    @cached_property
+    def _built(self) -> dict[object, Any]:
+        return {}
 
     def classes_of(self, word: str) -> frozenset[str]:
         """The word's closed classes; empty for a content word."""

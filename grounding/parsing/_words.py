@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from grounding.parsing._grammar import COMMA, STOP, Cue, Grammar
@@ -59,7 +58,7 @@ def terms_of(words: Iterable[Word]) -> list[Term]:
 
 def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[Word]:
     """A cue of several words becomes one word with no meaning: "right now" is not on the right."""
-    cues = vocabulary.once("cues", partial(_Cues, vocabulary.grammar.completed))
+    cues = vocabulary.grammar.completed.once(_Cues)
     terms = [_mended(vocabulary, cues, term, not at) for at, term in enumerate(terms)]
     marks = iter(_STOPS.findall(text))
     words: list[Word] = []

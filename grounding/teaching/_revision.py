@@ -43,7 +43,7 @@ def with_sense(
         attributes=senses[False],
         relations=senses[True],
         fillers=vocabulary.fillers | {word} if is_filler else vocabulary.fillers - forms,
-        evidence={**vocabulary.evidence, word: evidence},
+        evidence={w: e for w, e in vocabulary.evidence.items() if w != word} | {word: evidence},
         forgotten=vocabulary.forgotten - forms,
     )
 
@@ -82,17 +82,19 @@ def untaught(vocabulary: Vocabulary) -> Vocabulary:
 
 
 def confirmed(
-    tested: Vocabulary, table: Mapping[str, Association], taught: Vocabulary
+    tested: Vocabulary, table: Mapping[str, Association], taught: Vocabulary, start: Vocabulary
 ) -> Vocabulary:
     """What the significance tests found, together with what the same lessons taught one by one.
 
     The tests are the authority on a word's group: only hypotheses about it remain. A word with
     more lessons than its evidence keeps takes the field that was fitted to them all.
     """
+    framing = taught.fillers - start.fillers - taught.evidence.keys()  # such as "this is a"
     vocabulary = replace(
         tested,
+        attributes={word: s for word, s in tested.attributes.items() if word not in framing},
         spaces={**taught.spaces, **tested.spaces},
-        fillers=tested.fillers | {word for word in taught.fillers if not tested.has_meaning(word)},
+        fillers=tested.fillers | framing,
         reading_weights={**taught.reading_weights, **tested.reading_weights},
         precedents=taught.precedents,
     )

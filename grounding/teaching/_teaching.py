@@ -120,8 +120,10 @@ class _Lesson:
         self.vocabulary, self.view, self.example = vocabulary, view, example
         self.target = target
         self.situation = Situation(vocabulary, view, example.listener)
-        said = read_request(vocabulary, example.text, self.situation.setting).words
-        self.terms = [word.term for word in said]
+        request = read_request(vocabulary, example.text, self.situation.setting)
+        said, moves = request.words, any(clause.moves for clause in request.clauses)
+        # Where the object is to go says nothing of it as it lies.
+        self.terms = request.referent.terms if moves else [word.term for word in said]
         self.general = {word.term.key for word in said if word.has("thing", "things")}
         self.named = words.named_word(self.terms)
 

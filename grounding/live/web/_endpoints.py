@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -31,7 +30,7 @@ def post(path: str, call: Callable[..., Any], body: type[Body] | None = None) ->
     return Route(f"/api/{path}", endpoint, methods=["POST"])
 
 
-def reply(result: Any, afterwards: BackgroundTask | None = None) -> Response:
+def reply(result: Any) -> Response:
     if isinstance(result, Response):
         return result
-    return JSONResponse({} if result is None else result, background=afterwards)
+    return JSONResponse({} if result is None else result)

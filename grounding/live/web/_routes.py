@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.applications import Starlette
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -29,6 +28,7 @@ from grounding.live._refusals import NotNow, NotStored
 from grounding.live._review import Review
 from grounding.live._session import Session
 from grounding.live.web import _views
+from grounding.live.web._belief_routes import belief_routes
 from grounding.live.web._device_routes import device_routes
 from grounding.live.web._endpoints import get, post, reply
 from grounding.live.web._guards import (
@@ -65,6 +65,7 @@ class _After(BaseModel):
 
 class _Find(BaseModel):
     find: str = Field("", max_length=200)
+    wait: bool = True  # for the significance tests
 
 
 class _PageFiles(StaticFiles):
@@ -85,14 +86,10 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
     """The page and its routes. `out` is the folder that Save writes to."""
     api = _Api(session, out)
 
-    def then_learn(call: Callable[..., Any]) -> Callable[..., Response]:
-        """The reply is sent first, and the lesson learned afterwards."""
-        return lambda *asked: reply(call(*asked), BackgroundTask(session.learn))
-
     async def speech(request: Request) -> Response:
         details = wish.Circumstances.model_validate_json(request.query_params.get("with", "{}"))
         sound = await read_body(request, MAX_SOUND_BYTES)
-        return await run_in_threadpool(then_learn(session.say), sound, details)
+        return reply(await run_in_threadpool(session.say, sound, details))
 
     routes = [
         get("state", lambda: _views.state(session)),
@@ -100,23 +97,24 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
         get("descriptions", lambda: _views.described(session)),
         get("frame", api.frame, _After),
         get("conversation", lambda: {"exchanges": session.standing.exchanges}),
-        get("lexicon", lambda asked: _views.words(session, asked.find), _Find),
+        get("lexicon", lambda asked: _views.words(session, asked.find, asked.wait), _Find),
         get("field", api.field, _Word),
         get("lexicon.json", lambda: api.download("lexicon")),
         get("setup.json", lambda: api.download("setup")),
         get("speakers", api.speakers),
         get("suggestion", api.suggestion),
-        post("utterances", then_learn(lambda said: session.say(said.text, said)), wish.Typed),
+        post("utterances", lambda said: session.say(said.text, said), wish.Typed),
         Route("/api/speech", speech, methods=["POST"]),
-        post("corrections", then_learn(session.correct), wish.Correction),
-        post("undo", then_learn(session.undo)),
-        post("redo", then_learn(session.redo)),
+        post("corrections", session.correct, wish.Correction),
+        post("undo", session.undo),
+        post("redo", session.redo),
         post("dismiss", session.dismiss),
-        post("reset", then_learn(session.reset), wish.Reset),
+        post("reset", session.reset, wish.Reset),
         post("study", session.study, wish.Study),
-        post("forget", then_learn(api.forget), wish.Forget),
+        post("forget", api.forget, wish.Forget),
         post("save", api.save, wish.Save),
         post("step", lambda move: session.step(move.by), wish.Move),
+        *belief_routes(session),
         *device_routes(session.rig),
         *review_routes(session),
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type=_MEDIA_TYPES[".html"])),

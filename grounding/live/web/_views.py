@@ -14,6 +14,7 @@ from grounding._sensing import sensed
 from grounding.lexicon import Lexicon
 from grounding.live._session import Session
 from grounding.live._sight import Sight
+from grounding.live.web._belief_routes import believed
 from grounding.live.web._device_routes import rig_state
 from sensors import SceneObject
 
@@ -65,14 +66,14 @@ def described(session: Session) -> dict[str, Any]:
     return {"objects": [each | {"description": names.get(each["id"])} for each in objects]}
 
 
-def words(session: Session, find: str = "") -> dict[str, Any]:
-    """What `grounding learn` gives of the lessons, once all are learned, and what was known."""
-    knowledge = session.learn()
+def words(session: Session, find: str = "", wait: bool = True) -> dict[str, Any]:
+    """What `grounding learn` gives of the lessons, and what was known."""
+    knowledge = session.learn() if wait else session.knowledge
     lexicon, start = knowledge.lexicon, session.start
     heard = {
         word: row
         for word, row in lexicon.words.items()
-        if row is not start.words.get(word)
+        if row != start.words.get(word)
         # Taught in an earlier session, and still without a meaning.
         or not (word in Lexicon.builtin().words or lexicon.group_of(word))
     }
@@ -80,7 +81,9 @@ def words(session: Session, find: str = "") -> dict[str, Any]:
         "revision": knowledge.revision,
         "language": lexicon.language,
         "words": [
-            row.to_dict() | {"field": lexicon.group_of(word), "known": start.group_of(word)}
+            row.to_dict()
+            | {"field": lexicon.group_of(word), "known": start.group_of(word)}
+            | believed(lexicon, word)
             for word, row in heard.items()
         ],
         "known": [

@@ -1,5 +1,6 @@
 // The words that have been heard, their evidence, and a picture of each field.
 
+import { forgetButton } from "./beliefs.js";
 import { $, bar, counted, element, notify, on, quoted, reporting, setText } from "./dom.js";
 import { newestOnly, post, store, watchState } from "./store.js";
 
@@ -25,7 +26,7 @@ function rowFor(word) {
     const row = element("li", {},
       element("div", { className: "row spread" }, element("b", {}, word), element("span")),
       bar(0),
-      element("span", { className: "quiet" }),
+      element("div", { className: "row spread" }, element("span", { className: "quiet grow" }), forgetButton(word)),
       element("img", { alt: `The field of ${word}`, hidden: true }));
     row.dataset.word = word;
     rows.set(word, row);
@@ -39,6 +40,7 @@ function standing(entry) {
   const { group, field, known, explained_by } = entry;
   const [likeliest, q] = strongest(entry);
   if (field && field === group) return { rank: known === field ? 2 : 0, tone: "badge good", text: `✓ ${field}` };
+  if (field && entry.provisional && !known) return { rank: 1, tone: "badge wary", text: `provisional: ${field}` };
   if (field && field === known) return { rank: 3, tone: "badge", text: `known: ${field}` };
   if (field) return { rank: 1, tone: "badge wary", text: `on trial: ${field}` };
   if (explained_by) return { rank: 5, text: `only goes with ${quoted(explained_by)}` };
@@ -64,8 +66,10 @@ function heardRow(entry) {
   row.classList.toggle("grounded", Boolean(entry.field) && entry.field === entry.group);
   meter.hidden = details.hidden = false;
   meter.firstChild.style.width = `${100 * evidenceShare(q)}%`;
+  const isTested = Object.keys(entry.q).length > 0;
   const shownQ = q < 0.001 ? "q < 0.001" : `q = ${q.toPrecision(2)}`;
-  setText(details, `heard ${counted(entry.count, "time")} · ${shownQ}`);
+  const facts = [entry.provisional && entry.says, `heard ${counted(entry.count, "time")}`, isTested && shownQ];
+  setText(details.firstChild, facts.filter(Boolean).join(" · "));
   return row;
 }
 
@@ -124,7 +128,7 @@ const getNewest = newestOnly();
 
 async function refresh() {
   const sought = $("word-filter").value.trim().toLowerCase();
-  const reply = await getNewest(sought ? `lexicon?${new URLSearchParams({ find: sought })}` : "lexicon");
+  const reply = await getNewest(`lexicon?${new URLSearchParams({ find: sought, wait: false })}`);
   if (!reply) return;
   lexicon = reply;
   show(sought);
@@ -133,7 +137,7 @@ async function refresh() {
 watchState((state) => state.revisions.lexicon, reporting(refresh));
 
 watchState(({ lessons, learning, frozen }) => ({ lessons, learning, frozen }), (now) => {
-  const doing = now.frozen ? " · frozen" : now.learning ? " · learning…" : "";
+  const doing = now.frozen ? " · frozen" : now.learning ? " · testing…" : "";
   setText($("lessons"), counted(now.lessons, "lesson") + doing);
 });
 
