@@ -40,9 +40,8 @@ function standing(entry) {
   const { group, field, known, explained_by } = entry;
   const [likeliest, q] = strongest(entry);
   if (field && field === group) return { rank: known === field ? 2 : 0, tone: "badge good", text: `✓ ${field}` };
-  if (field && entry.provisional && !known) return { rank: 1, tone: "badge wary", text: `provisional: ${field}` };
-  if (field && field === known) return { rank: 3, tone: "badge", text: `known: ${field}` };
-  if (field) return { rank: 1, tone: "badge wary", text: `on trial: ${field}` };
+  if (field && field === known && !entry.provisional) return { rank: 3, tone: "badge", text: `known: ${field}` };
+  if (field) return { rank: 1, tone: "badge wary", text: `provisional: ${field}` };
   if (explained_by) return { rank: 5, text: `only goes with ${quoted(explained_by)}` };
   if (q <= ALPHA) return { rank: 5, text: "no meaning of its own" };
   return { rank: 4, text: q < 0.5 ? `perhaps ${likeliest}` : "not grounded" };
