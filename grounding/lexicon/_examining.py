@@ -1,5 +1,6 @@
 """An Examiner in its own process. On a thread it would hold the GIL, and slow every request."""
 
+import io
 import os
 import pickle
 import subprocess
@@ -7,11 +8,12 @@ import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO
+from typing import IO, Any
 
 from grounding._example import Example
 from grounding.lexicon._course import Examiner, Item, Stage, shared_length
 from grounding.lexicon._lexicon import Lexicon
+from grounding.meaning import BUILT_IN, Domain
 from grounding.parsing import Grammar
 
 
@@ -67,8 +69,22 @@ def _bare(lexicon: Lexicon, grammar: Grammar) -> Lexicon:
     return Lexicon(replace(lexicon._vocabulary, grammar=grammar), lexicon.words, lexicon.sounds)
 
 
+class _Pickler(pickle.Pickler):
+    """Built-in domains are compared by identity, so they travel by name."""
+
+    def reducer_override(self, value: Any) -> Any:
+        is_built_in = isinstance(value, Domain) and BUILT_IN.get(value.name) is value
+        return (_built_in, (value.name,)) if is_built_in else NotImplemented
+
+
+def _built_in(name: str) -> Domain:
+    return BUILT_IN[name]
+
+
 def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
+    whole = io.BytesIO()  # a failure must not leave half a message in the pipe
+    _Pickler(whole).dump(message)
+    pipe.write(whole.getvalue())
     pipe.flush()
 
 

@@ -15,7 +15,6 @@ from grounding._files import BUILTIN_FILE
 from grounding.association import Association
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._millimetres import with_millimetres
-from grounding.lexicon._named_lessons import without_fitting_names
 from grounding.lexicon._pointing import Pointer, pointed_example
 from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
@@ -165,7 +164,7 @@ class Lexicon:
         """With the nouns that this scene's labels and embeddings can judge."""
         if space := self._vocabulary.spaces.get(APPEARANCE):
             View(scene).coordinates(space.domain)  # which refuses another model's embeddings
-        return with_names(self._vocabulary, scene, lambda: Lexicon.builtin()._vocabulary)
+        return _in_scene(self._vocabulary, scene)
 
     def _sense(self, word: str, vocabulary: Vocabulary | None = None) -> Sense | None:
         """A word's only sense; of two, the one that it was used in more."""
@@ -181,11 +180,15 @@ class Lexicon:
         )
 
 
+def _in_scene(vocabulary: Vocabulary, scene: Scene) -> Vocabulary:
+    return with_names(vocabulary, scene, lambda: Lexicon.builtin()._vocabulary)
+
+
 def after_lesson(lexicon: Lexicon, example: Example, groups: Iterable[SensorGroup] = ()) -> Lexicon:
     """`Lexicon.teach`, for an Example."""
     before = lexicon._vocabulary
-    example = without_fitting_names(lexicon._in(example.scene), example)
-    after = taught(before, example, groups_of([example], before, groups))
+    in_scene = partial(_in_scene, scene=example.scene)
+    after = taught(before, example, groups_of([example], before, groups), in_scene)
     rows = dict(lexicon.words)
     for word, evidence in after.evidence.items():
         if evidence is not before.evidence.get(word):
@@ -198,7 +201,10 @@ def with_provisional(
     vocabulary: Vocabulary, rows: Mapping[str, Association]
 ) -> dict[str, Association]:
     """The table, with a row for each taught word, saying which meanings no test has confirmed."""
-    marked = dict(rows)
+    on_trial = {word for word, sense in vocabulary.attributes.items() if sense.on_trial}
+    marked = {
+        w: replace(row, provisional=True) if w in on_trial else row for w, row in rows.items()
+    }
     for word, evidence in vocabulary.evidence.items():
         row = rows.get(word) or Association(word, evidence.count, None, {}, {}, {})
         is_provisional = vocabulary.has_meaning(word) and not evidence.confirmed

@@ -1,11 +1,11 @@
 """The hypotheses about a taught word, taken one faction at a time, to see if they agree."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from grounding.listener._situation import Situation
-from grounding.meaning import Aspect, Hypothesis, Sense
+from grounding.meaning import Aspect, Field, Hypothesis, Sense
 from grounding.parsing import Term
 
 _AGREED = 0.8  # the probability of the hypotheses that must bear a choice out
@@ -49,14 +49,16 @@ class _Assuming(Situation):
 
     def __init__(self, whole: Situation, sense: Sense, faction: list[Hypothesis]) -> None:
         super().__init__(whole.vocabulary, whole.view, whole.listener)
-        self._whole, self._sense, self._faction = whole, sense, faction
+        self._sense, self._faction = sense, Sense.of(faction).hypotheses
+        known = whole._known.items()
+        self._known = {k: v for k, v in known if not (isinstance(k, tuple) and sense in k)}
 
-    def applicability(self, sense: Sense, aspect: Aspect = "") -> np.ndarray:
-        if sense is not self._sense:
-            return self._whole.applicability(sense, aspect)
-        each = []
-        for _, fields, _ in self._faction:
-            applies = self._whole.product(fields, aspect)
-            is_drawn = any(field.prototype for field in fields)
-            each.append(applies * (applies > _APPLIES) if is_drawn else applies)
-        return np.average(each, axis=0, weights=[held.probability for held in self._faction])
+    def mixture(self, sense: Sense) -> Sequence[Hypothesis]:
+        return self._faction if sense is self._sense else super().mixture(sense)
+
+    def product(self, fields: tuple[Field, ...], aspect: Aspect = "") -> np.ndarray:
+        applies = super().product(fields, aspect)
+        is_drawn = any(
+            field.prototype and field.is_blank and not field.is_denied for field in fields
+        )
+        return applies * (applies > _APPLIES) if is_drawn else applies

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from grounding.listener._situation import Situation
-from grounding.meaning import Aspect, Field, Hypothesis, Sense
+from grounding.meaning import Aspect, Field, Sense
 from grounding.parsing import Vocabulary
 
 _LEAST, _MOST = 1e-4, 0.97  # of a colour's naming, so that what a lexicon has learned can move it
@@ -22,7 +22,7 @@ _POWER = 1.6  # a name a third as good as the best is then as doubtful as an app
 
 def naming(situation: Situation, sense: Sense, aspect: Aspect = "") -> np.ndarray:
     """From 0 to 1."""
-    mixture = sense.hypotheses or (Hypothesis(1.0, sense.fields),)
+    mixture = situation.mixture(sense)
     if not any(_is_name(field) for each in mixture for field in each.fields):
         return situation.applicability(sense, aspect)
 
@@ -49,7 +49,8 @@ def _of_field(situation: Situation, field: Field) -> np.ndarray:
     applies = situation.product((field,))
     if not (_is_name(field) and situation.is_measured(field.group)):
         return applies
-    named = _of_color(situation, field) if field.colors else _of_shape(situation, field)
+    judge = _of_color if field.colors else _of_shape
+    named = situation.once((judge, field), partial(judge, situation, field))
     named = np.maximum(named, applies) if field.prototype else named
     return np.where(situation.lacks(field.domain), applies, named)
 

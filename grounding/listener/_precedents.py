@@ -7,7 +7,7 @@ import numpy as np
 
 from grounding.listener._claims import Match
 from grounding.listener._situation import Situation
-from grounding.meaning import Space
+from grounding.meaning import EXTENTS, Space
 from grounding.parsing import Phrase, spell_out
 
 _LEAD = 5.0  # log odds by which a precedent outranks the next object
@@ -36,7 +36,7 @@ def coordinates_of(situation: Situation) -> dict[str, np.ndarray]:
     return {
         name: values
         for name, space in situation.vocabulary.spaces.items()
-        if not (space.domain.pairwise or space.domain.is_redundant)
+        if not (space.domain.pairwise or space.domain.is_redundant or space.domain in EXTENTS)
         and (values := situation.view.coordinates(space.domain)) is not None
     }
 

@@ -1,6 +1,6 @@
 """A vocabulary applied to one scene: what each sense says of each object."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, reduce
 from typing import Any, TypeVar
 
@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from grounding._example import Listener
 from grounding.listener._geometry import reframed
-from grounding.meaning import Aspect, Domain, Field, Sense, View, color_log_odds
+from grounding.meaning import Aspect, Domain, Field, Hypothesis, Sense, View, color_log_odds
 from grounding.parsing import Setting, Vocabulary
 
 _UNMEASURED_LOG_ODDS = -1.0  # of a word being true of an object that lacks its measurement
@@ -51,10 +51,13 @@ class Situation:
         def compute() -> np.ndarray:
             if not sense.hypotheses:
                 return self.product(sense.fields, aspect)
-            total = sum(p * self.product(fields, aspect) for p, fields, _ in sense.hypotheses)
+            total = sum(p * self.product(fields, aspect) for p, fields, _ in self.mixture(sense))
             return np.minimum(total, 1)
 
         return self.once((sense, aspect), compute)
+
+    def mixture(self, sense: Sense) -> Sequence[Hypothesis]:
+        return sense.hypotheses or (Hypothesis(1.0, sense.fields),)
 
     def product(self, fields: tuple[Field, ...], aspect: Aspect = "") -> np.ndarray:
         """How well all these fields apply."""

@@ -15,7 +15,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from grounding.meaning import Domain, Evidence, Hypothesis, Sense
+from grounding.meaning import EXTENTS, Domain, Evidence, Hypothesis, Sense
 from grounding.parsing import Vocabulary
 from grounding.teaching._regions import Region, Rows, known_region, regions
 
@@ -53,7 +53,7 @@ def posterior(vocabulary: Vocabulary, evidence: Evidence, meaningless: float) ->
     domains = [
         space.domain
         for space in vocabulary.spaces.values()
-        if space.domain.pairwise == evidence.is_relation and not space.domain.is_redundant
+        if space.domain.pairwise == evidence.is_relation and is_open_to_lessons(space.domain)
     ]
     by_group = {each.name: found for each in domains if (found := regions(vocabulary, each, rows))}
     candidates = _scaled(list(_new(by_group, evidence)), max(1 - trust, _OTHER) if known else 1)
@@ -77,6 +77,11 @@ def posterior(vocabulary: Vocabulary, evidence: Evidence, meaningless: float) ->
     # The robot says only words that have uses, so a doubtful one is given none.
     likeliest = sum(each.probability for each in hypotheses if each.about == hypotheses[0].about)
     return replace(sense, uses=float(evidence.count * (likeliest > _SETTLED)))
+
+
+def is_open_to_lessons(domain: Domain) -> bool:
+    """Whether a new word may be about it. A few examples cannot tell a group from its repeats."""
+    return not domain.is_redundant and domain not in EXTENTS
 
 
 def _groups(candidate: _Candidate) -> list[str]:

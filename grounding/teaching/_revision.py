@@ -7,6 +7,7 @@ from dataclasses import replace
 from grounding.association import Association
 from grounding.meaning import MOST_OBSERVATIONS, Evidence, Sense
 from grounding.parsing import Vocabulary
+from grounding.teaching._classes import classes_of, with_classes
 from grounding.teaching._posterior import posterior
 
 # The prior probability that a new word is about nothing in view: if it has been the only new word
@@ -89,6 +90,8 @@ def confirmed(
     The tests are the authority on a word's group: only hypotheses about it remain. A word with
     more lessons than its evidence keeps takes the field that was fitted to them all.
     """
+    tested = with_classes(tested, [*classes_of(tested), *classes_of(taught)])
+    taught = with_classes(taught, classes_of(tested))
     framing = taught.fillers - start.fillers - taught.evidence.keys()  # such as "this is a"
     vocabulary = replace(
         tested,

@@ -8,6 +8,7 @@ from itertools import groupby, islice, takewhile
 from grounding.meaning import color_frequencies
 from grounding.parsing import Grammar, Term, Vocabulary, WordClass, read_terms
 
+FITS = 0.25  # the applicability under which a word is untrue of an object
 _EVERYDAY_COLORS = 20  # of LUX's descriptions; a rarer one, such as "lemon", may name a thing
 _INTRODUCING = {"article", "copula", "not"}
 FRAME_CLASSES: set[WordClass] = {"article", "copula", "pointer", "placeholder"}
@@ -101,8 +102,8 @@ def descriptions(terms: Sequence[Term], skipped: Container[int]) -> list[range]:
 
 def stems(vocabulary: Vocabulary, word: str) -> tuple[str, ...]:
     """The words of which this may be the plural or an agreeing form, unless they are taken."""
-    found: list[str] = []
-    vocabulary.grammar.stem(word, lambda stem: bool(found.append(stem)))  # type: ignore[func-returns-value]
+    endings = vocabulary.grammar.inflection.endings
+    found = [word.removesuffix(ending) + replacement for ending, replacement, _ in endings]
     return tuple(
         stem
         for stem in dict.fromkeys(found)

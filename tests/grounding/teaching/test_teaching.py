@@ -159,7 +159,7 @@ def test_a_lesson_that_cannot_be_learned_says_why(text, target, cause):
 @pytest.mark.parametrize(
     ("text", "target"),
     [("the cone", "b"), ("the red one", "c"), ("the leftmost one", "d"), ("the purple one", "b"),
-     ("the one left of the ball", "b"), ("the one right of the ball", "a"), ("the small one", "c")],
+     ("the one left of the ball", "a"), ("the one right of the ball", "a"), ("the small one", "c")],
 )  # fmt: skip
 def test_a_correction_changes_the_next_answer_and_no_other(text, target):
     scene, before = blocks("red cone, yellow cube, blue ball, green cube"), Lexicon.builtin()
@@ -198,6 +198,19 @@ def test_teaching_goes_on_after_saving_and_loading(tmp_path):
     (tmp_path / "saved.json").write_text(json.dumps(document))
     with pytest.raises(InputError, match="a lesson of 'blicket'"):
         Lexicon.load(tmp_path / "saved.json")
+
+
+def test_a_detectors_classes_may_come_to_light_late_and_keep_their_names():
+    def scene(*labels):
+        things = table(*(("red", 100 * n + 50, 200) for n in range(len(labels)))).objects
+        return Scene([replace(o, label=name) for o, name in zip(things, labels, strict=True)])
+
+    lexicon = Lexicon.builtin().teach(scene("mug", "fork"), "this is a wug", "a")
+    lexicon = lexicon.teach(scene("pen", "key", "fork"), "this is a dax", "b")
+    lexicon = lexicon.teach(scene("pen", "fork"), "the fork", "a")
+    asked = ("the wug", "the dax", "the fork")
+    answers = [lexicon.resolve(scene("fork", "pen", "key", "mug"), text) for text in asked]
+    assert [each.referents for each in answers] == [["d"], ["c"], ["a"]]
 
 
 @pytest.mark.parametrize("kind", ["linear", "circular", "nominal", "embedding"])
