@@ -136,7 +136,10 @@ class Examiner:
 
     def _confirmed(self, items: Sequence[Item]) -> Lexicon:
         found, taught = self.batch(items), self._untested.reach(items).lexicon._vocabulary
-        vocabulary = confirmed(found._vocabulary, found.words, taught, self._start._vocabulary)
+        vocabulary, start = taught, self._start
+        # Until the tests find something, they leave every answer as it is.
+        if any(row.group and row != start.words.get(word) for word, row in found.words.items()):
+            vocabulary = confirmed(found._vocabulary, found.words, taught, start._vocabulary)
         lexicon = Lexicon(vocabulary, with_provisional(vocabulary, found.words), found.sounds)
         # A definition may rest on words that only the tests have grounded.
         for item in (each for each in items if isinstance(each, Example) and each.target is None):

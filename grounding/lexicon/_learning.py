@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grounding._example import Example
 from grounding.lexicon._groups import groups_of
-from grounding.lexicon._lexicon import Lexicon, with_provisional
+from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
 from grounding.training import train
 from sensors import SensorGroup
@@ -53,7 +53,10 @@ def extended(
     vocabulary, associations = train(
         standing, known, groups, seed=seed, jobs=jobs, iterations=iterations, weighs=weighs
     )
-    return Lexicon(vocabulary, with_provisional(vocabulary, associations), start.sounds)
+    for word, sense in vocabulary.attributes.items():
+        if sense.on_trial and word in associations:
+            associations[word] = replace(associations[word], provisional=True)
+    return Lexicon(vocabulary, associations, start.sounds)
 
 
 def _is_withdrawn(example: Example) -> bool:

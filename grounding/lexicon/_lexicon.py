@@ -201,10 +201,7 @@ def with_provisional(
     vocabulary: Vocabulary, rows: Mapping[str, Association]
 ) -> dict[str, Association]:
     """The table, with a row for each taught word, saying which meanings no test has confirmed."""
-    on_trial = {word for word, sense in vocabulary.attributes.items() if sense.on_trial}
-    marked = {
-        w: replace(row, provisional=True) if w in on_trial else row for w, row in rows.items()
-    }
+    marked = dict(rows)
     for word, evidence in vocabulary.evidence.items():
         row = rows.get(word) or Association(word, evidence.count, None, {}, {}, {})
         is_provisional = vocabulary.has_meaning(word) and not evidence.confirmed
@@ -218,10 +215,13 @@ def with_habits(lexicon: Lexicon, uses: Iterable[tuple[str, Sequence[float]]]) -
     """`Lexicon.heard`, for each text with its colour."""
     vocabulary = lexicon._vocabulary
     model = vocabulary.color_model
+    # A new word that may be a synonym of "red" must not bend "red".
+    new = [
+        vocabulary.attributes.get(w) for w, each in vocabulary.evidence.items() if not each.known
+    ]
     for text, rgb in uses:
         for sense in vocabulary.once(("affirmed", text), partial(target_senses, vocabulary, text)):
-            # A taught word that may be a synonym of "red" must not bend "red".
-            if (colors := sense.main.colors) and not sense.hypotheses:
+            if (colors := sense.main.colors) and sense not in new:
                 model = model.heard(
                     max(colors, key=colors.__getitem__), np.rint(rgb).astype(np.uint8)
                 )

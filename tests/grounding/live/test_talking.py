@@ -79,7 +79,8 @@ def test_the_lexicon_lists_what_was_heard_apart_from_what_was_known(client):
     assert heard == {"a": (1, None), "large": (1, "area"), "dax": (1, None)}
     known = {each["word"]: each["field"] for each in lexicon["known"]}
     assert (known["small"], known.get("large")) == ("area", None)
-    assert client.get("/api/field", params={"word": "dax"}).status_code == 404
+    assert client.get("/api/field", params={"word": "dax"}).status_code == 200
+    assert client.get("/api/field", params={"word": "a"}).status_code == 404
 
 
 def test_a_reply_narrows_an_ambiguous_request(client):
