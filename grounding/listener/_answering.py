@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from grounding._example import Listener
-from grounding._words import MOST_WORDS
 from grounding.listener._explanation import calculation, word_evidence
+from grounding.listener._follow_ups import Completion, corrected, repeated, with_last_verb
 from grounding.listener._informing import inform
 from grounding.listener._memory import Memory, OpenQuestion, Settled
 from grounding.listener._objections import objection
@@ -55,12 +55,17 @@ def resolve(
         first = read_request(vocabulary, memory.text, situation.setting)
         answer = _answer(situation, first, memory.text, memory.before, reply)
         return replace(answer, is_reply=True)
-    if request.corrects and memory.text:  # "no, the green one" mends the last request
-        both = f"{memory.text}, {text}"
-        if len(vocabulary.grammar.split(both)) <= MOST_WORDS:
-            request = read_request(vocabulary, both, situation.setting)
-            return _answer(situation, request, both, memory.before, Reply(Settled(), {}))
-    return _answer(situation, request, text, memory, Reply(Settled(), {}))
+    if whole := corrected(request, text, memory) or repeated(request, memory):
+        return _completed(situation, whole)
+    answer = _answer(situation, request, text, memory, Reply(Settled(), {}))
+    if answer.status == "none" and (whole := with_last_verb(request, memory)):
+        return _completed(situation, whole)
+    return answer
+
+
+def _completed(situation: Situation, whole: Completion) -> Resolution:
+    request = read_request(situation.vocabulary, whole.text, situation.setting)
+    return _answer(situation, request, whole.text, whole.before, Reply(Settled(), {}))
 
 
 def _answer(
@@ -94,6 +99,9 @@ def _answer(
         first = deeds[0].references[0]
         alike = [scene.objects[index] for index in first.choice.verdict.kin]
         memory = replace(memory, question=OpenQuestion("unasked", first.slot, alike))
+        if (last := deeds[-1]).order.act != "pick":
+            place = last.place.text if last.place else ""
+            memory = replace(memory, verb=last.order.verb, place=place)
         steps = [step for deed in deeds for step in deed.steps]
         return replace(answer, status="ok", steps=steps, memory=memory)
     if found.open is None or found.open.kind != "place":

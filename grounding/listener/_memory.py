@@ -47,6 +47,8 @@ class Memory:
     before: "Memory | None" = None  # what the request's own pronouns referred to
     settled: Settled = field(default_factory=Settled)
     question: OpenQuestion | None = None
+    verb: str = ""  # the words of its last action, if that was carried out and was no pick
+    place: str = ""
 
 
 def find_again(scene: Scene, *sightings: SceneObject) -> int | None:

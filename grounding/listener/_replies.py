@@ -24,7 +24,9 @@ class Reply(NamedTuple):
 def read_reply(situation: Situation, request: Request, text: str, earlier: Memory) -> Reply | None:
     """None if the utterance is a new request, or no request."""
     asked, settled = earlier.question, earlier.settled
-    if asked is None or request.mood not in ("order", "chat") or request.corrects:
+    if asked is None or request.mood not in ("order", "chat"):
+        return None
+    if request.corrects and asked.kind != "which":
         return None
     if asked.kind == "place":
         reader = request.reader
@@ -60,7 +62,8 @@ def _named(
         return asked.objects[:1]
     if request.says_only("all") and asked.slot.role != "landmark":
         return asked.objects
-    return [each for each in asked.objects if request.gist == (each.id.lower(),)]
+    is_bare = not any(request.said("grounded")) and len(request.gist) <= 2  # "34", "number 34"
+    return [each for each in asked.objects if is_bare and request.gist[-1:] == (each.id.lower(),)]
 
 
 def _gist(request: Request, text: str) -> tuple[str, ...]:

@@ -25,8 +25,8 @@ Cue = Literal[
     "pick", "want", "seek", "carry", "put", "lay", "stack", "point", "unable", "goal", "toward",
     "particle", "leave", "negation", "dont", "later", "speaker", "remark", "if", "because", "then",
     "before", "after", "whether", "how_many", "which", "where", "what_color", "ask", "repair",
-    "retract", "pause", "instead", "yes", "no", "all", "any", "indefinite", "except", "it", "them",
-    "rest", "thing", "things", "plural", "row", "column", "pile", "cluster", "filler",
+    "retract", "pause", "instead", "again", "yes", "no", "all", "any", "indefinite", "except", "it",
+    "them", "rest", "thing", "things", "plural", "row", "column", "pile", "cluster", "filler",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters

@@ -1,6 +1,6 @@
 """A clause as one action on some objects."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -60,6 +60,12 @@ class Order:
     pronoun: int | None = None  # which of them is a landmark that was named before: "left of it"
 
     @property
+    def verb(self) -> str:
+        """As it was said."""
+        verbs = [word.term.text for word in self.words if word.has(*VERBS)]
+        return verbs[-1] if verbs else ""
+
+    @property
     def acts(self) -> bool:
         return self.act not in ("spare", "mention")
 
@@ -72,8 +78,9 @@ class OrderReader:
     def orders(self, clause: Clause) -> list[Order]:
         """One, or two for "put A on B and C on D"."""
         act = _act_of(clause)
-        words = with_plurals(clause.words, self.vocabulary.grammar.completed)
-        words = _as_a_put(words) if clause.moves else _without_particles(words)
+        grammar = self.vocabulary.grammar.completed
+        words, supports = with_plurals(clause.words, grammar), grammar.places.words.get("on", ())
+        words = _as_a_put(words, supports) if clause.moves else _without_particles(words)
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
             words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
@@ -181,7 +188,7 @@ def _without_particles(words: Sequence[Word]) -> list[Word]:
     ]
 
 
-def _as_a_put(words: list[Word]) -> list[Word]:
+def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
     """Without a place that is denied, and with an "it" if nothing is named before the place."""
     words = [
         word
@@ -192,7 +199,7 @@ def _as_a_put(words: list[Word]) -> list[Word]:
         if word.has("not") and at and any_has(words[at + 1 : at + 2], *LINKS):
             end = at + find(words[at:], "but", *BOUNDARIES)
             if not words[at - 1].has("copula", "relative"):
-                return _as_a_put([*words[:at], *words[end + 1 :]])
+                return _as_a_put([*words[:at], *words[end + 1 :]], supports)
     said = [
         word
         for word in words
@@ -204,6 +211,8 @@ def _as_a_put(words: list[Word]) -> list[Word]:
         and not any_has(words, *LINKS, "number")
     ):
         words = [word for word in words if word is not said[-1]]  # "put it down" says not where
+    if len(words) > 2 and " ".join(w.term.text for w in words[-2:]) in supports:
+        return [*words[:-1], _IT]  # "and the red one on top"
     spans, link = phrase_spans(words), find(words, *LINKS)
     if len(spans) == 1 and link < spans[0].start and not any_has(words[:link], "unknown"):
         return [*words[:link], _IT, *words[link:]]

@@ -83,8 +83,22 @@ class Request:
     @property
     def corrects(self) -> bool:
         """Whether it goes on from an earlier utterance, as "no, the green one" does."""
-        firsts = self.clauses[:1]
-        return any(c.is_fragment and any_has(c.opener, "repair", "retract") for c in firsts)
+        return any(c.is_fragment for c in self.clauses[:1]) and self.opens_with("repair", "retract")
+
+    def opens_with(self, *tags: str) -> bool:
+        return any(any_has(clause.opener, *tags) for clause in self.clauses[:1])
+
+    @property
+    def fragment(self) -> str:
+        """Its words without the fillers, if it is one description with no verb."""
+        if [clause.mood for clause in self.clauses] != ["description"]:
+            return ""
+        return " ".join(w.term.text for w in self.clauses[0].words if not w.has("filler", "again"))
+
+    @property
+    def names_support(self) -> bool:
+        """Whether it says "on" some other object."""
+        return any_has(self.words[find(self.words, "support") :], "quality", "it")
 
     @cached_property
     def gist(self) -> tuple[str, ...]:
@@ -93,7 +107,7 @@ class Request:
 
     def says_only(self, tag: str) -> bool:
         """As "yes please" says only yes, and "the second one" only an ordinal."""
-        rest = (word for word in self.words if not word.has(tag, "link", "them", "yes"))
+        rest = (word for word in self.words if not word.has(tag, "link", "it", "them", "yes"))
         return any_has(self.words, tag) and all(map(_is_incidental, rest))
 
     @property

@@ -58,7 +58,7 @@ def read_quantity(
     is_one = any_has(head[:1], "placeholder") and not any_has(head[:1], "things", "all")
     is_one &= not any_has(words[: span.start], "which")
     is_indefinite = any_has(head[:1], "indefinite") and not any_has(head, "most")
-    is_indefinite &= is_order or len(phrase_spans(words)) == 1
+    is_indefinite &= is_order or (len(phrase_spans(words)) == 1 and any_has(head, "grounded"))
     chooses = any_has(head, "any") or any(w.has("any") and not w.has("article") for w in words)
     chooses |= any_has(words[find(words, *BOUNDARIES) :], "any")
     anaphor = _anaphor(words, span, moves)

@@ -53,6 +53,13 @@ def talk(*texts, scene=TABLE):
     b>f     | the small red one / put the other one on the yellow one
     a b     | point at the blue one / take those two red ones
     b       | point at the blue one / take that red one on the right
+    b       | the red one / I meant the big one
+    c       | the red one / no, the blue one
+    c       | the blue screwdriver / yes, that one
+    a>c     | put the big red one on the blue one / and the small red one too
+    f!      | point at the blue one / do the same with the yellow one
+    a>f     | put the big red one on the blue one / now the small red one on the yellow one
+    c>f     | point at the yellow one / put the blue one on top
     a>b     | show me the red ones / stack them
     b       | show me the red ones / take the bigger of them
     c>e     | put the blue one on the yellow one / no, on the big green one
