@@ -6,10 +6,14 @@ import pytest
 from grounding import Recording
 from grounding.live import replay_as_run
 from grounding.live._table import BLOCKS
+from grounding.robot import RobotSettings
 from grounding.simulation import arrange
+from tests.fakes.controllers import FakeGrbl
+from tests.fakes.waiting import until
 from tests.grounding.live.scripted import order, take_orders
 from tests.grounding.live.serving import get, post, serving
 from tests.grounding.live.tables import LEFT, MIDDLE, RIGHT, at
+from tests.grounding.robot.driving import SETUP
 
 FREE = [320, 420]
 
@@ -99,3 +103,18 @@ def test_the_simulated_arm_stacks_and_a_stop_puts_the_block_back(monkeypatch):
         assert post(client, "utterances", text=put)["action"]["outcome"] == "started"
         assert not is_at(client, top.position, 3)
         assert is_at(client, np.subtract(base.position, (0, 35)), 25)
+
+
+@pytest.mark.slow
+def test_a_sessions_robot_looks_at_the_source_again_between_two_steps(twins):
+    limits = {"x": (0, 320), "y": (0, 240)}
+    settings = RobotSettings(limits=limits, look_delay=0.01, max_frame_age=30, reply_timeout=30)
+    with (
+        FakeGrbl() as board,
+        serving(twins, robot=board.port, robot_settings=settings, setup=SETUP) as client,
+    ):
+        until(lambda: get(client, "state")["robot"]["can_arm"])
+        post(client, "robot", command="arm")
+        assert post(client, "utterances", text="both red ones")["action"]["step_count"] == 2
+        until(lambda: get(client, "state")["robot"]["last"]["outcome"] == "done")
+    assert np.round(sorted(board.moves)).tolist() == [[65, 115], [250, 80]]
