@@ -13,15 +13,15 @@ from grounding.association._gaps import Gap, find_gaps
 from grounding.association._referents import Referents
 from grounding.association._relations import relation_evidence
 from grounding.association._table import Association
-from grounding.association._word_tests import LEAST_COUNT, Evidence, WordTests
+from grounding.association._word_tests import LEAST_COUNT, GroupEvidence, WordTests
 
 __all__ = [
     "LEAST_COUNT",
     "Association",
     "Corpus",
-    "Evidence",
     "Findings",
     "Gap",
+    "GroupEvidence",
     "Referents",
     "WordTests",
     "attribute_evidence",

@@ -16,7 +16,7 @@ from grounding.association._relations import RelationEvidence
 from grounding.association._significance import FALSE_DISCOVERY_RATE, TestResult, permutation_tests
 from grounding.meaning import Domain
 
-Evidence = AttributeEvidence | RelationEvidence
+GroupEvidence = AttributeEvidence | RelationEvidence
 
 LEAST_COUNT = 2  # utterances; one alone can show nothing
 _LEAST_GAIN = 0.02  # bits a use; a smaller association, however certain, is no meaning
@@ -32,12 +32,12 @@ class WordTests:
     """A word is its number among the corpus's entries. The mappings go by group."""
 
     corpus: Corpus
-    evidence: Mapping[str, Evidence]
+    evidence: Mapping[str, GroupEvidence]
     results: Mapping[str, TestResult]
 
     def extended(
         self,
-        evidence: Mapping[str, Evidence | None],
+        evidence: Mapping[str, GroupEvidence | None],
         *,
         groups: int,
         rng_for: Callable[[str], np.random.Generator],

@@ -8,9 +8,9 @@ from grounding._example import Example
 from grounding.association import (
     Association,
     Corpus,
-    Evidence,
     Findings,
     Gap,
+    GroupEvidence,
     attribute_evidence,
     find_gaps,
     relation_evidence,
@@ -41,7 +41,7 @@ def train(
         """A stream of its own for each purpose, so that results do not depend on the workers."""
         return np.random.default_rng([seed, *purpose.encode()])
 
-    def test(evidence: Mapping[str, Evidence | None]) -> None:
+    def test(evidence: Mapping[str, GroupEvidence | None]) -> None:
         tests = senses.findings.tests.extended(
             evidence, groups=len(fitters), rng_for=lambda name: rng(f"test {name}"), jobs=jobs
         )

@@ -27,6 +27,7 @@ def test_classes_of_an_embedding_are_named_with_no_targets(tmp_path):
     assert lexicon.resolve(absent, name_of(0)).status == "none"
 
 
+@pytest.mark.slow
 def test_a_name_means_its_own_class_and_not_that_of_its_usual_neighbour():
     rng, names = np.random.default_rng(0), ["1", "2", "koka kola", "pepso", "5", "shel"]
     marks = [{"mark": tuple(each)} for each in np.eye(6).tolist()]

@@ -85,6 +85,7 @@ def test_six_lessons_show_both_of_a_words_groups():
     assert {field.group for field in sense.fields} == {"hsi", "area"}
 
 
+@pytest.mark.slow
 def test_crowded_scenes_are_thinned_and_still_teach_relations():
     rng = np.random.default_rng(0)
     lexicon = learn_examples(crowded(rng, scenes=6, objects=300), from_scratch=True)
