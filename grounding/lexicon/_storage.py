@@ -24,11 +24,19 @@ from grounding.lexicon._stored_words import (
     stored_precedent,
     stored_sense,
 )
-from grounding.listener import OTHER_KINDS, absolute_weights, feature_names, is_condition
+from grounding.listener import (
+    CHOICES,
+    OTHER_KINDS,
+    absolute_weights,
+    feature_names,
+    is_condition,
+    offset_features,
+)
 from grounding.meaning import BUILT_IN, Domain, Kind, Space
 from grounding.parsing import (
     DEFAULT_NONE_THRESHOLD,
     DEFAULT_READING_WEIGHTS,
+    SPACING,
     Context,
     Grammar,
     Vocabulary,
@@ -72,6 +80,8 @@ class _Lexicon(BaseModel):
     relations: dict[str, StoredSense]
     fillers: list[str]
     evidence: dict[str, StoredEvidence] = {}
+    place_weights: dict[str, dict[str, float]] = {}  # by context and feature
+    spacing: PositiveFloat = SPACING
     precedents: list[StoredPrecedent] = []
     forgotten: list[str] = []
     feature_weights: dict[str, dict[str, dict[str, float]]] = {}  # by kind, condition and feature
@@ -91,6 +101,8 @@ def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) 
         "grammar": vocabulary.grammar.model_dump(),
         "none_threshold": vocabulary.none_threshold,
         "harmless_unknown": vocabulary.harmless_unknown,
+        "place_weights": vocabulary.place_weights,
+        "spacing": vocabulary.spacing,
         "feature_weights": weights,
         "reading_weights": dict(sorted(vocabulary.reading_weights.items())),
     }
@@ -197,6 +209,8 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
         {**DEFAULT_READING_WEIGHTS, **stored.reading_weights},
         stored.none_threshold,
         harmless_unknown=stored.harmless_unknown,
+        place_weights=stored.place_weights,
+        spacing=stored.spacing,
         evidence={word: read.evidence(word, each) for word, each in stored.evidence.items()},
         precedents=tuple(map(read.precedent, stored.precedents)),
         forgotten=frozenset(stored.forgotten),
@@ -206,6 +220,9 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
 
 
 def _check_weights(vocabulary: Vocabulary) -> None:
+    named = {name for weights in vocabulary.place_weights.values() for name in weights}
+    if named and (strays := named - {*CHOICES, *offset_features()[0]}):
+        raise InputError(f"place_weights names an unknown feature, {min(strays)!r}")
     kinds = {kind: feature_names(vocabulary, kind) for kind in (*vocabulary.spaces, *OTHER_KINDS)}
     for (kind, condition), weights in vocabulary.feature_weights.items():
         if kind not in kinds:

@@ -19,7 +19,11 @@ from grounding.listener._interpretation import (
     interpret_text,
     target_senses,
 )
+from grounding.listener._layout import Layout, layout_of
+from grounding.listener._learned_moves import CHOICES, NO_MOVE, Mentioned
+from grounding.listener._offsets import Grid, offset_features
 from grounding.listener._precedents import coordinates_of, counterpart
+from grounding.listener._putting import offset_weights
 from grounding.listener._resolution import (
     Calculation,
     Candidate,
@@ -29,19 +33,25 @@ from grounding.listener._resolution import (
     WordEvidence,
 )
 from grounding.listener._situation import Situation
+from grounding.listener._stating import stated_truth
 from grounding.listener._verdicts import SURE
 
 __all__ = [
+    "CHOICES",
     "FEATURES",
     "MODES",
+    "NO_MOVE",
     "OTHER_KINDS",
     "SURE",
     "Calculation",
     "Candidate",
     "Claim",
     "Destination",
+    "Grid",
     "Interpretation",
+    "Layout",
     "Mention",
+    "Mentioned",
     "Resolution",
     "Situation",
     "Step",
@@ -57,6 +67,10 @@ __all__ = [
     "interpret",
     "interpret_text",
     "is_condition",
+    "layout_of",
+    "offset_features",
+    "offset_weights",
     "resolve",
+    "stated_truth",
     "target_senses",
 ]

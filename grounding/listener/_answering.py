@@ -9,6 +9,7 @@ from grounding._example import Listener
 from grounding.listener._explanation import calculation, word_evidence
 from grounding.listener._follow_ups import Completion, corrected, repeated, with_last_verb
 from grounding.listener._informing import inform
+from grounding.listener._learned_moves import with_learned_move
 from grounding.listener._memory import Memory, OpenQuestion, Settled
 from grounding.listener._objections import objection
 from grounding.listener._planning import Planner
@@ -75,6 +76,7 @@ def _answer(
     before = before and Memory(before.referents, before.kin)
     discourse = Discourse(scene, reply.settled, reply.choices)
     discourse.recall(before)
+    request = with_learned_move(situation, request)
     if request.mood != "order":
         return _without_action(situation, request, discourse, before)
 
@@ -128,14 +130,16 @@ def _without_action(
     else:
         reason = _idle(request)
     memory = before or Memory()
-    Planner(situation, request, discourse).deeds()
+    planner = Planner(situation, request, discourse)
+    planner.deeds()
     if references := discourse.references:
         is_sure = all(r.choice.status == "ok" and not r.order.doubtful for r in references)
         meant = [[scene.objects[index]] for index in discourse.latest if is_sure]
         if not all(each.choice.verdict.is_empty for each in references):
             memory = Memory(meant, [scene.objects[index] for index in discourse.kin])
     answer = _ranked(scene, request, [choice], choice.objects)
-    return replace(answer, reason=reason, memory=memory)
+    destination = planner.moved.get(choice.objects[0]) if request.move else None
+    return replace(answer, reason=reason, destination=destination, memory=memory)
 
 
 def _idle(request: Request) -> str:

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from grounding.listener._situation import Situation
 from grounding.meaning import View
 
 _AXES = 8  # along which extents are compared; the first is x, and the one halfway is y
@@ -79,6 +80,20 @@ class Layout:
         along = (points - self.centroids[index]) @ _DIRECTIONS
         return ((along >= self.low[index]) & (along <= self.high[index])).all(axis=-1)
 
+    def obstacles(self, index: int, landmarks: list[int]) -> list[int]:
+        """What is in an object's way. A tray under its landmark, or else under itself, is not."""
+        placed = np.flatnonzero(~np.isnan(self.centroids[:, 0]))
+        lengths = np.sqrt((self.high - self.low)[:, _XY].prod(axis=1))
+        resting = landmarks or [index]
+        along = (self.centroids[resting, None] - self.centroids) @ _DIRECTIONS
+        is_under = ((along >= self.low) & (along <= self.high)).all(axis=-1)
+        is_under = (is_under & (lengths[resting, None] < lengths)).any(axis=0)
+        return [each for each in placed.tolist() if each != index and not is_under[each]]
+
     def lies_on(self, index: int, other: int) -> bool:
         is_smaller = self.length(index) < self.length(other)
         return is_smaller and bool(self.holds(other, self.centroids[index]))
+
+
+def layout_of(situation: Situation) -> Layout:
+    return situation.once("layout", lambda: Layout.of(situation.view))

@@ -14,7 +14,7 @@ from grounding.listener._situation import Situation
 from grounding.listener._verdicts import EVEN, EXCLUDED, FIRM, MEMBER, SURE, Verdict
 from grounding.parsing import Selection
 
-_RIVAL = 0.15  # of the best object's probability, from which another is asked about
+RIVAL = 0.15  # of the best object's probability, from which another is asked about
 _TIED = 0.5  # of the best object's probability, from which another will do as well
 _OUTSIDER = 0.2  # of the best object's fit, under which another is plainly no member
 
@@ -117,7 +117,7 @@ def _one(choice: Choice, is_terse: bool) -> Choice:
     if verdict.is_sure:
         return choice.failed("unsure", "ambiguous") if verdict.has_aside and is_terse else choice
     shares = verdict.shares
-    rivals = [index for index in verdict.order if shares[index] >= _RIVAL * shares.max()]
+    rivals = [index for index in verdict.order if shares[index] >= RIVAL * shares.max()]
     rivals = rivals if len(rivals) > 1 or shares.max() >= SURE else verdict.order[:2]
     if len(rivals) < 2:
         return choice.failed("unsure", "ambiguous")

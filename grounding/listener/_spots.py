@@ -1,36 +1,19 @@
-"""The spots that an object could be put on, and the equation that scores them.
+"""The spots that a place's words leave open, and their features.
 
-    score(spot) = Σ anchors Σ features  weight × feature(anchor, spot)
-
-Each feature is the logarithm of how well something holds, so 0 is the best. docs/method.md has
-the same names.
+Each feature is the logarithm of how well something holds, so 0 is the best.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import log_expit
 
 from grounding.listener._layout import Layout
 from grounding.listener._situation import Situation
-from grounding.parsing import Anchor, Distance
+from grounding.parsing import SPACING, Anchor, Distance
 
-DEFAULT_PLACE_WEIGHTS = {
-    "on": 1.0,
-    "direction": 1.0,
-    "closeness": 1.0,
-    "remoteness": 1.0,
-    "measure": 1.0,
-    "between": 1.0,
-    "region": 1.0,
-    "travel": 0.3,
-    "crowding": 0.5,
-}
-PREFERENCES = ("travel", "crowding")  # they choose among spots, and rule none out
-
-SPACING = 1.2  # object lengths between neighbours' centres, which leaves room for a gripper
 _FLOOR = 0.002  # of each feature's value, as for the listener's `truth`
 _ANGLE = np.radians(20)  # off a direction, at which it holds at 60%
 _EXACT, _ROUGH = 0.12, 0.5  # object lengths off a distance, at which it holds at 60%
@@ -61,8 +44,8 @@ class Site:
 
     @cached_property
     def origin(self) -> np.ndarray:
-        if self.anchor.kind == "region":
-            return self.layout.corners.mean(axis=0)
+        if self.anchor.kind in ("region", "spot"):
+            return self.layout.corners[0] + np.ptp(self.layout.corners, axis=0) * self.anchor.spot
         if len(self.landmarks) < 2:
             return self.layout.centroids[(*self.landmarks, self.moved)[0]]
         first, second = self.landmarks
@@ -121,6 +104,8 @@ class Site:
             )
         elif anchor.kind == "region":
             yield "region", self._in_region(spots)
+        elif anchor.kind == "spot":
+            yield "region", _bell(np.linalg.norm(offsets, axis=1) / self.length)
         elif anchor.kind == "between":
             first, second = layout.centroids[list(self.landmarks)]
             span, way = np.linalg.norm(second - first), _unit(second - first)
@@ -132,7 +117,7 @@ class Site:
             yield "measure", _bell(np.linalg.norm(spots - self.aim, axis=1) / slack)
             if not is_exact:
                 yield "direction", self._along(offsets, self.aim - self.origin)
-        elif anchor.kind != "other":
+        else:
             gaps = layout.gaps(self.moved, spots, list(self.landmarks))[:, 0] / self.length
             off = abs(gaps - self._wanted_gap / self.length)
             if anchor.kind == "far":
@@ -192,22 +177,15 @@ class Site:
         return np.array(there or self.layout.corners[0] - self.layout.corners[1])
 
 
-def preferences(
-    layout: Layout, moved: int, spots: np.ndarray, clearance: np.ndarray
-) -> Sequence[tuple[str, np.ndarray]]:
-    """The features of a spot alone. `clearance` is its gap to the nearest obstacle."""
-    travel = np.linalg.norm(spots - layout.centroids[moved], axis=1)
-    margin = (SPACING - 1) * layout.length(moved)
-    return (
-        ("travel", -travel / np.ptp(layout.corners, axis=0).max()),
-        ("crowding", (clearance / margin).clip(0, 1) - 1),
-    )
-
-
 def lattice(centre: np.ndarray, step: float | np.ndarray, reach: int) -> np.ndarray:
     """A square of points, `reach` steps to each side of the centre."""
+    return centre + step * _steps(reach)
+
+
+@cache
+def _steps(reach: int) -> np.ndarray:
     steps = np.arange(-reach, reach + 1)
-    return centre + step * np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
 
 
 def _bell(deviations: np.ndarray) -> np.ndarray:

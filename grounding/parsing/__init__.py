@@ -3,6 +3,7 @@
 from grounding.parsing._descriptions import Description, Setting, read_description, with_senses
 from grounding.parsing._grammar import COMMA, STOP, Grammar, WordClass
 from grounding.parsing._inquiries import Inquiry
+from grounding.parsing._mentions import Mentions, was_heard
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
 from grounding.parsing._names import with_names
 from grounding.parsing._orders import Order, Selection
@@ -12,12 +13,13 @@ from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_place, read_request
 from grounding.parsing._selections import Quantity
 from grounding.parsing._terms import Term, read_terms
-from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, Context, Vocabulary
+from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, SPACING, Context, Vocabulary
 
 __all__ = [
     "COMMA",
     "DEFAULT_NONE_THRESHOLD",
     "DEFAULT_READING_WEIGHTS",
+    "SPACING",
     "STOP",
     "Anchor",
     "Context",
@@ -26,6 +28,7 @@ __all__ = [
     "Grammar",
     "Inquiry",
     "Link",
+    "Mentions",
     "Order",
     "Phrase",
     "Place",
@@ -46,6 +49,7 @@ __all__ = [
     "read_request",
     "read_terms",
     "spell_out",
+    "was_heard",
     "with_names",
     "with_senses",
 ]

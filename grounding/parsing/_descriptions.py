@@ -29,6 +29,14 @@ class Description:
     terms: Sequence[Term]
     readings: Sequence[Reading]  # best first; there is always one
 
+    @property
+    def text(self) -> str:
+        return text_of(self.terms)
+
+
+def text_of(terms: Sequence[Term]) -> str:
+    return " ".join(term.text for term in terms if not term.classes & {"stop", "comma"})
+
 
 def read_description(
     vocabulary: Vocabulary, terms: Sequence[Term], setting: Setting

@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from grounding._errors import InputError
 from grounding._words import COMMA, STOP, words_of
@@ -66,9 +66,10 @@ class Wording(_Table):
         return self
 
 
+Share = Annotated[float, Field(ge=0, le=1)]
 PlaceClass = Literal[
     "on", "in", "to", "of", "near", "far", "left", "right", "up", "down", "middle", "corner",
-    "edge", "side", "surface", "thing", "particle", "step", "bit", "boundary",
+    "edge", "side", "surface", "thing", "particle", "step", "bit", "boundary", "between",
 ]  # fmt: skip
 
 
@@ -78,6 +79,7 @@ class Places(_Table):
     words: dict[PlaceClass, tuple[str, ...]] = {}
     amounts: dict[str, float] = {}  # besides the numbers
     millimetres: dict[str, float] = {}  # in each unit of length
+    spots: dict[str, tuple[Share, Share]] = {}  # from the workspace's left, and from its top
 
 
 class Teaching(_Table):
@@ -213,11 +215,17 @@ class Grammar(_Table):
             return int(word[:3])
         return self._values.get(word, 0)
 
+    def numeral(self, word: str) -> str | None:
+        """The digits of a word that is a number and nothing else."""
+        is_number = self.classes_of(word) == {"number"}
+        return (word if word.isdecimal() else str(self.value_of(word))) if is_number else None
+
     def stem(self, word: str, is_word: Callable[[str], bool]) -> tuple[str, str] | None:
         """A known word of which this one is a form, and the class that its ending adds."""
         for ending, replacement, added in self.inflection.endings:
             root = word.removesuffix(ending)
-            if root == word or (len(root + replacement) < _SHORTEST_STEM and not root.isdecimal()):
+            is_plain_form = root.isdecimal() or ending.startswith("'")  # as "7s" and "HP's" are
+            if root == word or len(root + replacement) < (1 if is_plain_form else _SHORTEST_STEM):
                 continue
             undoubled = [root[:-1]] if root[-2:] == root[-1:] * 2 and not replacement else []
             for stem in (root + replacement, *undoubled):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from grounding.parsing._vocabulary import Vocabulary
 
 HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}  # (right, down)
 PREPOSITIONS = frozenset({"on", "in", "to", "near", "far", "between"})
-REGIONS = frozenset({"middle", "corner", "edge", "region"})
+REGIONS = frozenset({"middle", "corner", "edge", "region", "spot"})
 
 _LONGEST_ENTRY = 4  # terms
 _ALONG = 0.4  # of a unit vector; a learned direction with less of an axis has none of it
@@ -31,6 +32,7 @@ class Token:
     value: float = 0.0  # of an "amount"
     millimetres: float = 0.0  # of a "unit"; 0 for the length of an object
     field: Field | None = None  # of a learned "region" or "relation"
+    spot: tuple[float, float] | None = None
     is_noun: bool = False  # it stands for any object, as "block" does
 
     def has(self, *roles: str) -> bool:
@@ -59,23 +61,29 @@ def terms_of(tokens: Sequence[Token]) -> list[Term]:
 
 
 def _entries(vocabulary: Vocabulary) -> dict[str, Token]:
-    grammar, entries = vocabulary.grammar, dict[str, Token]()
+    grammar, entries = vocabulary.grammar.completed, dict[str, Token]()
 
-    def add(text: str, role: str, **values: object) -> None:
-        key = " ".join(grammar.split(text))
+    def key_of(text: str) -> str:
+        return " ".join(grammar.split(text))
+
+    def add(text: str, role: str, **values: Any) -> None:
+        key = key_of(text)
         known = entries.get(key, Token(()))
-        entries[key] = replace(known, roles=known.roles | {role}, **values)  # type: ignore[arg-type]
+        entries[key] = replace(known, roles=known.roles | {role}, **values)
 
     for role, words in grammar.places.words.items():
         for word in words:
             if role in HEADINGS:
-                add(word, "direction", heading=HEADINGS[role])
+                x, y = entries.get(key_of(word), Token(())).heading  # "northwest" is in two lists
+                add(word, "direction", heading=(x + HEADINGS[role][0], y + HEADINGS[role][1]))
             else:
                 add(word, "unit" if role == "step" else role)
     for word, value in (grammar.numbers | grammar.places.amounts).items():
         add(word, "amount", value=value)
     for word, value in grammar.places.millimetres.items():
         add(word, "unit", millimetres=value)
+    for word, spot in grammar.places.spots.items():
+        add(word, "spot", spot=spot)
     return entries
 
 

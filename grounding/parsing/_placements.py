@@ -22,7 +22,7 @@ SPLIT_WEIGHTS = {
 }
 
 _MOST_SPLITS = 6  # that are scored in a scene
-_OPENS = (*PREPOSITIONS, "direction", "amount", "bit", "particle", "most", "more", "middle")
+_OPENS = (*PREPOSITIONS, "direction", "amount", "bit", "particle", "most", "more", "middle", "spot")
 _LEADS_ON = (*PREPOSITIONS, "article", "of", "amount", "unit", "bit", "particle", "my", "your")
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from grounding.meaning import Field
-from grounding.parsing._descriptions import Description, Setting, read_description
+from grounding.parsing._descriptions import Description, Setting, read_description, text_of
 from grounding.parsing._place_words import PREPOSITIONS, REGIONS, Token, terms_of
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
-Kind = Literal["on", "in", "to", "near", "far", "direction", "between", "region", "shift", "other"]
+Kind = Literal[
+    "on", "in", "to", "near", "far", "direction", "between", "region", "spot", "shift", "learned",
+]  # fmt: skip
 
 _BIT = 0.75  # object lengths in "a bit"
 _NAMES_PLACE = (*PREPOSITIONS, *REGIONS, "direction")
@@ -29,8 +31,8 @@ class Distance(NamedTuple):
 class Anchor:
     """One thing that is said of a place: "left of [the ball]", "in the corner", "5 cm up".
 
-    A "region" is measured from the table, a "shift" from the object that moves, and every other
-    kind from its landmarks.
+    A "shift" is measured from the object that moves, and any other kind from its landmarks, or
+    from the table if it has none.
     """
 
     kind: Kind
@@ -38,6 +40,7 @@ class Anchor:
     heading: tuple[int, int] = (0, 0)  # (right, down)
     distances: tuple[Distance, ...] = ()
     part: str = ""  # of a region: "middle", "corner" or "edge"
+    spot: tuple[float, float] = (0.5, 0.5)  # shares of the workspace's width and height
     field: Field | None = None  # a learned meaning that is neither a heading nor a distance
     contexts: tuple[str, ...] = ()  # the words around it, under which weights are learned
 
@@ -50,7 +53,17 @@ class Place:
 
     @property
     def text(self) -> str:
-        return " ".join(t.text for t in self.terms if not t.classes & {"stop", "comma"})
+        return text_of(self.terms)
+
+    @property
+    def is_learned(self) -> bool:
+        return bool(self.anchors[0].contexts)
+
+    @property
+    def head(self) -> list[Term]:
+        """Its words apart from the landmarks'."""
+        described = {term for landmark in self.landmarks for term in landmark.terms}
+        return [term for term in self.terms if term not in described]
 
     @property
     def landmarks(self) -> list[Description]:
@@ -79,6 +92,8 @@ class PlaceReader:
         roles = {role for token in head for role in token.roles}
         distances, heading = self._bearings(head)
         field = next((token.field for token in head if token.field), None)
+        if not landmark and (spots := [token.spot for token in head if token.spot]):
+            return Anchor("spot", spot=spots[0])
         if not landmark:
             part = min(roles & {"corner", "edge", "middle"}, default="")
             if distances and any(heading):

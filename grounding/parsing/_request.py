@@ -31,6 +31,7 @@ class Request:
     words: Sequence[Word]
     clauses: Sequence[Clause]
     reader: OrderReader
+    move: Order | None = None  # all of it as one move, where learned weights have read it so
 
     @cached_property
     def mood(self) -> Mood:
@@ -52,11 +53,15 @@ class Request:
 
     @cached_property
     def orders(self) -> list[Order]:
+        if self.move:
+            return [self.move]
         return [order for clause in self.clauses for order in self._orders_of(clause)]
 
     @cached_property
     def referent(self) -> Description:
         """Of the objects that it is first about."""
+        if self.move:
+            return self.move.selections[0].description
         asking = [clause for clause in self.clauses if clause.asks]
         if not asking:
             return read_description(

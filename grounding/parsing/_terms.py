@@ -89,6 +89,8 @@ def _look_up(vocabulary: Vocabulary, word: str) -> Term:
 def _entry(vocabulary: Vocabulary, word: str) -> Term:
     grammar = vocabulary.grammar
     classes = grammar.classes_of(word)
+    if (digits := grammar.numeral(word)) and digits in vocabulary.attributes:
+        return Term(word, (digits,), classes, vocabulary.attributes[digits])  # "block 7"
     if classes:
         return Term(word, (word,), classes)
     if vocabulary.has_meaning(word):
