@@ -12,6 +12,7 @@ _SURELY_SHORT = 300  # characters, in which no text has too many words
 _PUNCTUATION = dict.fromkeys(".!?;。！？।؟\n", STOP) | dict.fromkeys(",:()，、،", COMMA)
 # Chinese and Japanese put no space between words: each character is one, and units join them.
 _UNSPACED = re.compile(r"([\u3040-\u30ff\u4e00-\u9fff])")
+_FRACTION = re.compile(r"(?<![\d.,/])(\d+[.,/⁄]\d+)(?![\d]|[.,/]\d)")  # "2.5", but not "1,2,3"
 
 
 def check_length(text: str | None) -> None:
@@ -35,5 +36,6 @@ def _spaced(character: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    spaced = "".join(map(_spaced, _UNSPACED.sub(r" \1 ", normalized(text))))
+    pieces = _FRACTION.split(_UNSPACED.sub(r" \1 ", normalized(text)))
+    spaced = "".join(p if at % 2 else "".join(map(_spaced, p)) for at, p in enumerate(pieces))
     return [word for part in spaced.split() if (word := part.strip("'"))]

@@ -7,6 +7,7 @@ from grounding._example import Example
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._lexicon import Lexicon
 from grounding.parsing import Grammar, Vocabulary
+from grounding.teaching import with_place_words
 from grounding.training import train
 from sensors import SensorGroup
 
@@ -56,6 +57,8 @@ def extended(
     for word, sense in vocabulary.attributes.items():
         if sense.on_trial and word in associations:
             associations[word] = replace(associations[word], provisional=True)
+    if not vocabulary.place_weights:
+        vocabulary = with_place_words(vocabulary, standing, known.fillers)
     return Lexicon(vocabulary, associations, start.sounds)
 
 

@@ -20,7 +20,7 @@ from grounding.lexicon._storage import read_lexicon, write_lexicon
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
 from grounding.parsing import Grammar, Vocabulary, read_terms, with_names
-from grounding.teaching import Belief, belief, forgotten, most_informative, taught
+from grounding.teaching import Belief, belief, forgotten, most_informative, place_words, taught
 from sensors import Scene, SensorGroup
 from sensors._perceived_groups import APPEARANCE
 
@@ -97,6 +97,7 @@ class Lexicon:
         *,
         targets: Sequence[Pointer] = (),
         landmark: Pointer | None = None,
+        destination: Pointer | None = None,
         listener: Listener = "beside",
         groups: Iterable[SensorGroup] = (),
     ) -> "Lexicon":
@@ -105,9 +106,10 @@ class Lexicon:
         `text` is said of `target`, which is an object's id or a pixel on it: "this is a blicket",
         "this is not a blicket", or a request that was answered wrongly. `targets` are several such
         objects, and `landmark` the one that a relation is to. A definition needs no target.
+        `destination` is the pixel that the target was to go to, or the object that it was to go on.
         `groups` are your own sensor groups, which a word may be about too.
         """
-        example = pointed_example(scene, text, target, targets, landmark, listener)
+        example = pointed_example(scene, text, target, targets, landmark, listener, destination)
         return after_lesson(self, example, groups)
 
     def forget(self, word: str) -> "Lexicon":
@@ -244,6 +246,8 @@ def entry_of(lexicon: Lexicon, word: str) -> str:
         if said in (name, *evidence.forms):
             return name
     if vocabulary.has_meaning(said) or said in lexicon.words or said in vocabulary.fillers:
+        return said
+    if said in place_words(vocabulary.grammar):
         return said
     if stem := vocabulary.grammar.stem(said, vocabulary.has_meaning):
         return stem[0]

@@ -18,6 +18,7 @@ def pointed_example(
     targets: Sequence[Pointer],
     landmark: Pointer | None,
     listener: Listener,
+    destination: Pointer | None = None,
 ) -> Example:
     if not isinstance(text, str) or not text.strip():
         raise InputError(f"a lesson needs some words, not {text!r}")
@@ -29,7 +30,26 @@ def pointed_example(
     if other in meant:
         raise InputError("the landmark must be another object than the target")
     first, several = next(iter(meant), None), meant if len(meant) > 1 else ()
-    return Example("", scene, text, first, other, listener=listener, targets=several)
+    if destination is not None and first is None:
+        raise InputError("a destination needs a target, the object that was to go there")
+    point = None if destination is None else _point(scene, destination, "destination")
+    return Example(
+        "", scene, text, first, other, listener=listener, targets=several, destination=point
+    )
+
+
+def _point(scene: Scene, pointer: Pointer, name: str) -> tuple[float, float]:
+    if isinstance(pointer, SceneObject | str | int):
+        if centroid := scene.objects[_index(scene, pointer, name)].centroid:
+            return centroid
+        raise InputError(f"{name}: that object's position is not known")
+    try:
+        x, y = np.asarray_chkfinite(pointer, float).reshape(2).tolist()
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} must be an object's id or a point (x, y), not {pointer!r}"
+        ) from None
+    return x, y
 
 
 def _index(scene: Scene, pointer: Pointer, name: str) -> int:
@@ -39,12 +59,7 @@ def _index(scene: Scene, pointer: Pointer, name: str) -> int:
         if id not in ids:
             raise InputError(f"{name} {id!r} is not in this scene, whose ids are {ids[:20]}")
         return ids.index(id)
-    try:
-        x, y = np.asarray_chkfinite(pointer, float).reshape(2).tolist()
-    except (TypeError, ValueError):
-        raise InputError(
-            f"{name} must be an object's id or a point (x, y), not {pointer!r}"
-        ) from None
+    x, y = _point(scene, pointer, name)
     if (found := scene.object_at((x, y))) is None:
         raise InputError(f"{name}: there is no object at ({x:g}, {y:g})")
     return ids.index(found.id)

@@ -33,7 +33,7 @@ from grounding.listener._resolution import (
     WordEvidence,
 )
 from grounding.listener._situation import Situation
-from grounding.listener._stating import stated_truth
+from grounding.listener._stating import stated_placement, stated_truth
 from grounding.listener._verdicts import SURE
 
 __all__ = [
@@ -71,6 +71,7 @@ __all__ = [
     "offset_features",
     "offset_weights",
     "resolve",
+    "stated_placement",
     "stated_truth",
     "target_senses",
 ]

@@ -44,19 +44,23 @@ def choose(
     if len(placements) == 1:
         return found[0], placements[0]
     scores = np.array([each.log_prior for each in placements])
+    outcomes: list[list[object]] = []  # splits that come to the same are no rivals
     allowed = np.ones(situation.count, bool) if among is None else among == among.max()
     for at, (placement, referent) in enumerate(zip(placements, found, strict=True)):
         verdict = Verdict(situation, referent, allowed, names_thing=True)
         evidence = [verdict.exists * np.sqrt(verdict.shares.max())]
+        outcomes.append([verdict.order[:1]])
         for anchor in placement.place.anchors if placement.place else ():
             landmarks = landmarks_of(situation, anchor, verdict.order[:1], {})
+            outcomes[-1] += [anchor.kind, anchor.heading, anchor.distances, anchor.part]
+            outcomes[-1] += [each.objects for each in landmarks]
             evidence += [each.exists * np.sqrt(each.share) for each in landmarks]
         scores[at] += np.log(np.maximum(evidence, _LEAST_EVIDENCE)).sum()
     best = int(scores.argmax())
     chosen = placements[best]
     if chosen.place is None:
         return found[best], chosen
-    certainty = float(equation.softmax(scores)[best])
+    certainty = float(equation.softmax(scores) @ [each == outcomes[best] for each in outcomes])
     return found[best], replace(chosen, place=replace(chosen.place, certainty=certainty))
 
 

@@ -8,6 +8,7 @@ from grounding.parsing._moves import DEFAULT_READING_WEIGHTS, is_reading_feature
 from grounding.parsing._names import with_names
 from grounding.parsing._orders import Order, Selection
 from grounding.parsing._phrases import Link, Phrase, Reading, Use, spell_out
+from grounding.parsing._place_words import HEADINGS, tokens_of
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_place, read_request
@@ -19,6 +20,7 @@ __all__ = [
     "COMMA",
     "DEFAULT_NONE_THRESHOLD",
     "DEFAULT_READING_WEIGHTS",
+    "HEADINGS",
     "SPACING",
     "STOP",
     "Anchor",
@@ -49,6 +51,7 @@ __all__ = [
     "read_request",
     "read_terms",
     "spell_out",
+    "tokens_of",
     "was_heard",
     "with_names",
     "with_senses",

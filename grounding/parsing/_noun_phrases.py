@@ -112,6 +112,9 @@ def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:
         return False
     if any_has(first, "between") and not any_has(first, "and"):
         return False
+    after = rest[later[0].stop :]
+    if any_has(after[:1], "link") and any_has(after[1:2], "between"):  # "A and B's between"
+        return False
     second = rest[later[0]]
     has_landmark = any(any_has(first[span], "quality", *NOUNS) for span in spans[1:])
     if moves and names_place(first):  # "A on B and C on D"

@@ -15,6 +15,7 @@ from grounding.parsing._noun_phrases import (
     names_place,
     phrase_spans,
 )
+from grounding.parsing._place_words import tokens_of
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._selections import Quantity, read_quantity, with_plurals
 from grounding.parsing._terms import Term
@@ -80,6 +81,7 @@ class OrderReader:
         act = _act_of(clause)
         grammar = self.vocabulary.grammar.completed
         words, supports = with_plurals(clause.words, grammar), grammar.places.words.get("on", ())
+        words = _with_distances(self.vocabulary, words) if clause.moves else words
         words = _as_a_put(words, supports) if clause.moves else _without_particles(words)
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
@@ -186,6 +188,13 @@ def _without_particles(words: Sequence[Word]) -> list[Word]:
         else word
         for at, word in enumerate(words)
     ]
+
+
+def _with_distances(vocabulary: Vocabulary, words: Sequence[Word]) -> list[Word]:
+    """In "move the red one two blocks left", "two blocks" counts no objects."""
+    tokens = tokens_of(vocabulary, terms_of(words))
+    measuring = {term for t in tokens if t.has("amount", "unit", "bit") for term in t.terms}
+    return [Word(w.term, frozenset({"link"})) if w.term in measuring else w for w in words]
 
 
 def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:

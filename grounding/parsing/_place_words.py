@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from grounding.meaning import Field
+from grounding.parsing._grammar import Cue
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -17,7 +18,8 @@ REGIONS = frozenset({"middle", "corner", "edge", "region", "spot"})
 
 _LONGEST_ENTRY = 4  # terms
 _ALONG = 0.4  # of a unit vector; a learned direction with less of an axis has none of it
-_FIGURE = re.compile(r"(\d{1,6}(?:[.,]\d+)?)(\D*)")  # "5", "2.5" or "5cm"
+_FIGURE = re.compile(r"(\d{1,6}(?:[.,]\d+)?)(?:[/⁄]([1-9]\d?))?(\D*)")  # "2.5", "1/2" or "5cm"
+_VERBS: tuple[Cue, ...] = ("put", "stack", "carry", "pick")
 _CLOSED = {"article", "and", "between", "me", "you", "my", "your", "comma", "stop", "most", "more"}
 _CLOSED |= {"hedge"}
 
@@ -33,6 +35,7 @@ class Token:
     millimetres: float = 0.0  # of a "unit"; 0 for the length of an object
     field: Field | None = None  # of a learned "region" or "relation"
     spot: tuple[float, float] | None = None
+    is_verb: bool = False
     is_noun: bool = False  # it stands for any object, as "block" does
 
     def has(self, *roles: str) -> bool:
@@ -47,7 +50,8 @@ def tokens_of(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[Token]:
     while at < len(terms):
         for length in range(min(_LONGEST_ENTRY, len(terms) - at), 1, -1):
             run = tuple(terms[at : at + length])
-            if listed := entries.get(" ".join(term.text for term in run)):
+            listed = entries.get(" ".join(term.text for term in run))
+            if listed and listed.roles:
                 tokens.append(replace(listed, terms=run))
                 break
         else:
@@ -79,9 +83,12 @@ def _entries(vocabulary: Vocabulary) -> dict[str, Token]:
             else:
                 add(word, "unit" if role == "step" else role)
     for word, value in (grammar.numbers | grammar.places.amounts).items():
-        add(word, "amount", value=value)
+        if word not in grammar.cues.get("all", ()):
+            add(word, "amount", value=value)
     for word, value in grammar.places.millimetres.items():
         add(word, "unit", millimetres=value)
+    for word in (word for cue in _VERBS for word in grammar.cues.get(cue, ())):
+        entries.setdefault(key_of(word), Token((), is_verb=True))
     for word, spot in grammar.places.spots.items():
         add(word, "spot", spot=spot)
     return entries
@@ -89,15 +96,23 @@ def _entries(vocabulary: Vocabulary) -> dict[str, Token]:
 
 def _token(vocabulary: Vocabulary, entries: dict[str, Token], term: Term) -> Token:
     if figure := _FIGURE.fullmatch(term.text):
-        value, unit = float(figure[1].replace(",", ".")), entries.get(figure[2], Token(()))
-        if not figure[2] or unit.has("unit"):
+        value = float(figure[1].replace(",", ".")) / int(figure[2] or 1)
+        unit = entries.get(figure[3], Token(()))
+        if not figure[3] or unit.has("unit"):
             return replace(unit, terms=(term,), roles=unit.roles | {"amount"}, value=value)
     if term.is_region and term.degree == "most" and term.text != term.key:
         return Token((term,))  # "leftmost" picks an object
     listed = entries.get(term.text) or entries.get(term.key)
+    parts = [entries.get(word) for word in term.text.split()]
+    if (
+        not listed and not term.is_grounded and parts and all(parts)
+    ):  # an idiom, such as "hand side"
+        listed = parts[-1]
     if not listed and not term.classes:
         stem = vocabulary.grammar.stem(term.text, entries.__contains__)
         listed = stem and entries[stem[0]]
+    if listed and listed.is_verb and (term.is_grounded or term.text not in entries):
+        listed = None
     token = replace(listed, terms=(term,)) if listed else _learned(term)
     return replace(token, roles=token.roles | (term.classes & _CLOSED))
 
@@ -129,6 +144,7 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
             unit = token if token.has("unit") or after.has("amount") else after
             has_unit, is_length = unit.has("unit"), bool(unit.millimetres)
             goes_on = after.has("amount") and after.value < 1  # "one and a half"
+            goes_on &= not any(term.is_quality for term in before.terms)  # "the red one half a…"
             is_named = bool(before.terms) and before.has("article") and not before.has("amount")
             counts = has_unit or goes_on or (after.has("direction") and _is_apart(before))
             if not is_length and (is_named or not counts or not _leads_on(tokens, at)):
@@ -143,21 +159,33 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
                 after.has("direction") and not after.terms[0].is_region
             )
             leads |= after.has("direction") and len(after.terms[0].keys) > 1
+<<<<<<< HEAD
             leads |= _goes_with_the_verb(tokens, at)
             is_diagonal = after.has("to") and later.has("amount")
+=======
+            has_distance = after.has("near") and later.has("amount", "bit")  # "down by two"
+>>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
             is_noun = before.has("article", "my", "your", "direction", "unit", "amount", "far")
-            roles -= {"direction"} if leads and not (is_noun or is_diagonal) else {"particle"}
+            roles -= {"direction"} if leads and not (is_noun or has_distance) else {"particle"}
+        if not roles and before.has("direction") and after.has("of") and not _means_anything(token):
+            roles = {"side"}  # "on the left flank of"
         is_noun = token.has("thing", "unit") and roles <= {"thing"}
         settled[at] = replace(token, roles=frozenset(roles - {"thing"}), is_noun=is_noun)
     return settled
 
 
+<<<<<<< HEAD
 def _goes_with_the_verb(tokens: Sequence[Token], at: int) -> bool:
     """As in "set it down 5 cm to the left", whose one length has a direction of its own."""
     rest = tokens[at + 1 :]
     amounts = [t for t in rest if t.has("amount") and not t.has("article")]
     is_length = amounts == rest[:1] and any(t.millimetres for t in rest[:2])
     return tokens[at].heading == HEADINGS["down"] and is_length and _leads_on(rest, 0)
+=======
+def _means_anything(token: Token) -> bool:
+    term = token.terms[0]
+    return bool(token.roles or term.classes or term.is_grounded or not term.known)
+>>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
 
 
 def _is_apart(before: Token) -> bool:
@@ -171,8 +199,8 @@ def _leads_on(tokens: Sequence[Token], at: int) -> bool:
     """Whether a direction is named just after or before the amount at an index."""
     passed = ("amount", "unit", "particle", "more", "to", "article", "my", "your")
     rest = [t for t in tokens[at + 1 :] if t.has("direction") or not t.has(*passed)]
-    earlier = [t for t in tokens[:at] if not t.has("near", "particle") or t.has("direction")]
-    ends = not rest or rest[0].has("and", "comma", "stop")
+    earlier = [t for t in tokens[:at] if not t.has("near", "particle", "to") or t.has("direction")]
+    ends = not rest or rest[0].has("and", "comma", "stop") or not _means_anything(rest[0])
     return bool(rest and rest[0].has("direction", "far", "of")) or (
         ends and bool(earlier) and earlier[-1].has("direction")
     )

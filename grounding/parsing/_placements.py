@@ -1,7 +1,7 @@
 """Splitting a clause that moves something into the object and its destination."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from grounding.parsing._descriptions import Description, Setting
@@ -12,17 +12,29 @@ from grounding.parsing._vocabulary import Vocabulary
 
 # The features of a split, and their weights in log odds.
 SPLIT_WEIGHTS = {
-    "no place": -6.0,
+    "no place": -7.0,
     "no referent": -4.0,  # "put on the blue one"
     "place first": -2.0,  # "on the blue one put the red one"
     "unmarked": -3.0,  # nothing shows where the one phrase ends and the other starts
+    "two phrases": -3.0,  # a verb or a particle of case stands inside the place
     "two heads": -3.0,  # "on the left on the blue one", as one place
     "referent has landmark": -2.0,  # "the red one next to the blue one", as the thing to move
     "goal in description": -3.0,  # "the red one onto the blue one", as one description
 }
 
 _MOST_SPLITS = 6  # that are scored in a scene
-_OPENS = (*PREPOSITIONS, "direction", "amount", "bit", "particle", "most", "more", "middle", "spot")
+_OPENS = (
+    *PREPOSITIONS,
+    "direction",
+    "amount",
+    "bit",
+    "particle",
+    "most",
+    "more",
+    "middle",
+    "spot",
+    "unit",
+)
 _LEADS_ON = (*PREPOSITIONS, "article", "of", "amount", "unit", "bit", "particle", "my", "your")
 
 
@@ -40,7 +52,7 @@ def read_placements(
 ) -> list[Placement]:
     """The ways to split the terms of one clause, likeliest first. One of them names no place."""
     reader = PlaceReader(vocabulary, setting)
-    tokens = tokens_of(vocabulary, terms)[:: reader.order]
+    tokens = _without_verbs(tokens_of(vocabulary, terms))[:: reader.order]
     weighed = [
         (sum(SPLIT_WEIGHTS[name] for name in features), referent, place)
         for referent, place, features in _splits(tokens, reader.order < 0)
@@ -52,6 +64,13 @@ def read_placements(
     return sorted(placements, key=lambda each: -each.log_prior)
 
 
+def _without_verbs(tokens: Sequence[Token]) -> list[Token]:
+    """A verb between two phrases still shows where they part."""
+    said = [at for at, token in enumerate(tokens) if not token.is_verb]
+    inner = tokens[said[0] : said[-1] + 1] if said else ()
+    return [replace(t, roles=frozenset({"boundary"})) if t.is_verb else t for t in inner]
+
+
 def _splits(
     tokens: Sequence[Token], landmark_first: bool
 ) -> Iterator[tuple[Sequence[Token], Sequence[Token], list[str]]]:
@@ -60,7 +79,7 @@ def _splits(
         if _opens_place(tokens, at):
             referent, place = tokens[:at], tokens[at:]
             yield referent, place, _features(referent, place)
-    first = next((at for at in range(len(tokens)) if tokens[at].roles), 0)
+    first = next((at for at, token in enumerate(tokens) if token.roles - {"boundary"}), 0)
     if not tokens or any(t.terms[0].is_grounded for t in tokens[:first]):
         return
     if not _opens_place(tokens, first):
@@ -68,7 +87,7 @@ def _splits(
     head, _ = cut_head(tokens[first:])
     for at in range(first + max(len(head), 1), len(tokens)):
         before, token = tokens[at - 1], tokens[at]
-        if before.has(*_LEADS_ON, "and") or token.has(*_OPENS, "of", "and"):
+        if before.has(*_LEADS_ON, "and", "boundary") or token.has(*_OPENS, "of", "and"):
             continue
         is_marked = before.has("comma") or token.has("article", "boundary")
         referent, place = tokens[at:], tokens[first:at]
@@ -88,6 +107,8 @@ def _opens_place(tokens: Sequence[Token], at: int) -> bool:
         return False
     if before.has("and"):  # "above and left of" is one head
         return at < 2 or not tokens[at - 2].has("direction")
+    if before.has(*REGIONS) and token.has("direction") and not _is_preposition(token):
+        return at < 2 or not tokens[at - 2].has("article") or len(token.terms[0].keys) > 1
     if before.has("direction"):  # so are "top left" and "links neben"
         is_noun = at > 1 and tokens[at - 2].has("article", "direction", "far", "my", "your")
         return is_noun and not (token.terms[0].is_region and len(token.terms[0].keys) == 1)
@@ -96,6 +117,8 @@ def _opens_place(tokens: Sequence[Token], at: int) -> bool:
 
 def _features(referent: Sequence[Token], place: Sequence[Token]) -> list[str]:
     features = ["no referent"] * (not any(not t.roles or t.terms[0].is_region for t in referent))
+    marks = [at for at, token in enumerate(place) if token.has("boundary")]
+    features += ["two phrases" for at in marks if any(t.terms[0].is_quality for t in place[at:])]
     for head in _heads_with_landmarks(referent):
         features += ["referent has landmark", *["goal in description"] * _is_goal(head)]
     for head, landmark in conjuncts(place):

@@ -171,9 +171,10 @@ def conjuncts(tokens: Sequence[Token]) -> list[tuple[Sequence[Token], Sequence[T
 
 def cut_head(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
     """The words for a place, and the description of a landmark that follows them."""
-    end = next((at for at, token in enumerate(tokens) if not token.roles), len(tokens))
+    ends = (at for at, token in enumerate(tokens) if not token.roles or token.has("boundary"))
+    end = next(ends, len(tokens))
     if not any(map(_describes, tokens[end:])) and (
-        end == len(tokens) or not tokens[end - 1].has("article")
+        end in (0, len(tokens)) or not tokens[end - 1].has("article")
     ):
         return tokens[:end], ()  # "to the left, please"
     # In "on the top left block", the region words belong to the landmark.

@@ -19,8 +19,8 @@ QUESTIONS = ("how_many", "what_color", "where", "which", "whether", "ask")
 # A word with one of these tags helps to say which object is meant.
 DESCRIBING = NOUNS | GROUPS | {"grounded", "article", "it", "them", "rest", "all", "any", "number"}
 
-_STOPS = re.compile("[.!?;。！？।؟\n]")
 _OFTEN_MISTYPED: tuple[Cue, ...] = ("pick", "put", "thing", "things", "filler")
+_STOPS = re.compile(r"[!?;。！？।؟\n]|(?<!\d)\.|\.(?!\d)")  # not the point of "2.5"
 _QUESTION_MARKS = "?？؟"
 _SHORTEST_SLIP, _SHORTEST_OMISSION = 3, 5  # letters; shorter words are all one slip apart
 

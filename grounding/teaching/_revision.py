@@ -7,7 +7,11 @@ from dataclasses import replace
 from grounding.association import Association
 from grounding.meaning import MOST_OBSERVATIONS, Evidence, Sense
 from grounding.parsing import Vocabulary
+<<<<<<< HEAD
 from grounding.teaching._classes import classes_of, with_classes
+=======
+from grounding.teaching._places import without_place_word
+>>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
 from grounding.teaching._posterior import posterior
 
 # The prior probability that a new word is about nothing in view: if it has been the only new word
@@ -55,7 +59,7 @@ def forgotten(vocabulary: Vocabulary, word: str) -> Vocabulary:
     forms = {word, *vocabulary.evidence.get(word, Evidence()).forms}
     named = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
     return replace(
-        vocabulary,
+        without_place_word(vocabulary, word),
         precedents=tuple(each for each in vocabulary.precedents if not named.search(each.phrase)),
         attributes={w: s for w, s in vocabulary.attributes.items() if w not in forms},
         relations={w: s for w, s in vocabulary.relations.items() if w not in forms},

@@ -50,7 +50,7 @@ def naming_only(vocabulary: Vocabulary, examples: Sequence[Example]) -> list[Exa
                 and term.attribute.main.domain.kind == "nominal"
                 and situation.applicability(term.attribute)[example.target] > 0.5
             ]
-            example = replace(example, text=" ".join(dict.fromkeys(said)))
+            example = replace(example, text=" ".join(dict.fromkeys(said)) or example.text)
         shortened.append(example)
     return shortened
 
@@ -96,7 +96,7 @@ def _candidates(vocabulary: Vocabulary, text: str) -> set[str]:
 
 
 def _aligned(said: Sequence[set[str]], targets: np.ndarray) -> dict[str, int]:
-    """Each name's class. The surest name comes first, and accounts for the targets that it names."""
+    """Each name's class. The surest comes first, and accounts for the targets that it names."""
     words = sorted({word for each in said for word in each})
     index = {word: number for number, word in enumerate(words)}
     cells = np.array([(index[w], at) for at, each in enumerate(said) for w in each]).reshape(-1, 2)

@@ -1,6 +1,7 @@
 """The order of learning: test, choose groups, fit first fields, then refine them by EM."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from grounding.parsing import Vocabulary
 from grounding.training._backgrounds import fitter_for
 from grounding.training._crowds import thinned_corpus
 from grounding.training._em import ExpectationMaximisation
+from grounding.training._names import names_in, naming_only
+from grounding.training._places import with_places
 from grounding.training._senses import FirstSenses
 from sensors import SensorGroup
 
@@ -62,6 +65,10 @@ def train(
     }
     singles = [fitter.space for fitter in fitters.values() if not fitter.space.domain.pairwise]
     pairs = [fitter.space for fitter in fitters.values() if fitter.space.domain.pairwise]
+    if names := names_in(start, singles, examples):
+        spaces = {**start.spaces, **{space.domain.name: space for space in singles}}
+        start = replace(start, spaces=spaces, attributes={**start.attributes, **names})
+        corpus = Corpus(naming_only(start, examples), start)
     senses = FirstSenses(corpus, fitters, start)
 
     test({s.domain.name: attribute_evidence(corpus, s, rng(s.domain.name)) for s in singles})
@@ -79,4 +86,5 @@ def train(
 
     em = ExpectationMaximisation(thinned, senses.findings, fitters, senses.start, senses.priors)
     vocabulary = em.refined(senses.vocabulary, iterations, weighs, rng("sample"))
-    return vocabulary, senses.findings.associations()
+    vocabulary = replace(vocabulary, attributes={**vocabulary.attributes, **names})
+    return with_places(vocabulary, examples, rng("places")), senses.findings.associations()
