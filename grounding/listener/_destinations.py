@@ -83,7 +83,7 @@ def locate(
     layout, reached = layout_of(situation), dict(earlier or {})
     for index, each in reached.items():
         layout = layout.moved(index, each.point)
-    destinations, probability = [], place.certainty
+    destinations, probability = list[Destination](), place.certainty
     for index in moved:
         sites = _sites(situation, layout, place, index, found)
         spot = put_as_learned(sites) if place.is_learned else put(sites, reached)

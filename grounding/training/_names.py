@@ -122,5 +122,5 @@ def _aligned(said: Sequence[set[str]], targets: np.ndarray) -> dict[str, int]:
     for name, named in list(names.items()):  # "King" is never said without "Burger"
         together = (holds @ holds[name].T).toarray()[:, 0]
         for word in np.flatnonzero((together >= _ALWAYS * uses) & (together >= uses[name] / 4)):
-            names.setdefault(word, named)
+            names.setdefault(int(word), named)
     return {words[word]: int(named) for word, named in names.items()}

@@ -161,7 +161,7 @@ class _Rows:
     def named(self, features: Sequence[str]) -> Weights:
         """Scaled for use without dropout."""
         return {
-            name: {features[n]: round(float(row[n]), 3) for n in np.flatnonzero(is_kept)}
+            name: {features[n]: round(float(row[n]), 3) for n in np.flatnonzero(is_kept).tolist()}
             for name, row in zip(self.names, self.weights * _KEPT, strict=True)
             if (is_kept := abs(row) >= _NEGLIGIBLE).any()
         }
