@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +22,7 @@ from grounding.parsing import (
     Term,
     Vocabulary,
     read_description,
+    read_terms,
     was_heard,
 )
 
@@ -28,6 +30,7 @@ from grounding.parsing import (
 MOVED, UNMENTIONED, NO_MOVE = CHOICES = ("moved", "unmentioned", "no move")
 
 _FITS = 0.1  # the applicability under which words describe no object
+_SHORTEST_NAME, _ALIKE = 5, 0.7  # letters of a misspelt name, and the share that must match
 _TRUE = 0.3  # the fit from which a description with a landmark holds already
 
 
@@ -70,7 +73,7 @@ def with_learned_move(situation: Situation, request: Request) -> Request:
     vocabulary, weights = situation.vocabulary, situation.vocabulary.place_weights
     if not weights:
         return request
-    mentioned = Mentioned(situation, request.terms)
+    mentioned = Mentioned(situation, [_respelt(situation, term) for term in request.terms])
     scores = [
         sum(weights[each].get(choice, 0.0) for each in contexts if each in weights)
         for choice, contexts in mentioned.choices()
@@ -78,7 +81,7 @@ def with_learned_move(situation: Situation, request: Request) -> Request:
     knows_others = NO_MOVE in weights.get(Mentions.ALWAYS, {})  # than moves
     chances = equation.softmax(np.array(scores if knows_others else scores[:-1]))
     moved, objects = int(chances.argmax()), mentioned.mentions.objects
-    if moved >= len(objects) or not _may_move(situation, request, knows_others or len(objects) > 1):
+    if moved >= len(objects) or not (moving := _moving(situation, request, mentioned)):
         return request
     is_simple = _is_simple(request)
     if not (is_simple and mentioned.is_clear) and _is_understood(request):
@@ -91,27 +94,43 @@ def with_learned_move(situation: Situation, request: Request) -> Request:
         else Anchor("learned", tuple(descriptions[n] for n in origin), contexts=tuple(contexts))
         for origin, contexts in mentioned.mentions.origins(moved)
     )
-    says_pick = not any(c.moves for c in request.clauses) and any(c.verb for c in request.clauses)
-    is_plain = is_simple and not (mentioned.has_stray_numeral or says_pick)
-    place = Place(request.terms, anchors, float(chances[moved]) * (1 if is_plain else EVEN))
+    is_plain = is_simple and not mentioned.has_stray_numeral
+    place = Place(request.terms, anchors, float(chances[moved]) * (moving if is_plain else EVEN))
     unheard = [word for word in request.unknown if not was_heard(vocabulary, word)]
     selection = Selection(descriptions[moved], head=objects[moved])
     placement = Placement(descriptions[moved], place, 0.0)
     return replace(request, move=Order("put", [selection], [placement], unheard))
 
 
-def _may_move(situation: Situation, request: Request, needs_no_verb: bool) -> bool:
-    """Without a verb of moving, words that are true of the table describe what is there."""
-    asking = [clause for clause in request.clauses if clause.asks]
-    if asking and asking[0].is_anaphoric and asking[0] is request.clauses[0] and len(asking) == 1:
-        return False  # "it" is from an earlier turn
-    if any(clause.moves for clause in request.clauses):
-        return True
-    if not needs_no_verb:
-        return False
+def _moving(situation: Situation, request: Request, mentioned: Mentioned) -> float:
+    """How likely it is that a move is meant: 1, 0, or `EVEN` if that is worth a question."""
+    clauses, weights = request.clauses, situation.vocabulary.place_weights
+    if len(clauses) == 1 and clauses[0].asks and clauses[0].is_anaphoric:
+        return 0.0  # "it" is from an earlier turn
+    if any(clause.moves for clause in clauses) or request.mood == "chat":
+        return 1.0
+    has_verb = any(clause.verb for clause in clauses)
+    if NO_MOVE in weights.get(Mentions.ALWAYS, {}) and not has_verb:
+        return 1.0  # the weights have told it from the requests that move nothing
+    selections = [each for order in request.orders for each in order.selections]
+    if len(mentioned.candidates) < 2 or (has_verb and len(selections) > 1 and not request.unknown):
+        return 0.0
     found = interpret(situation, request.referent)
     verdict = Verdict(situation, found, np.ones(situation.count, bool), names_thing=True)
-    return verdict.fit < _TRUE or not any(claim.landmarks for claim in verdict.match.claims)
+    if verdict.fit < _TRUE or not any(claim.landmarks for claim in verdict.match.claims):
+        return EVEN if has_verb or len(selections) > 1 else 1.0
+    # The words are true of the table as it is. A name needs no landmark, but may have one.
+    return EVEN if mentioned.is_clear and (request.unknown or not has_verb) else 0.0
+
+
+def _respelt(situation: Situation, term: Term) -> Term:
+    """A word that was never heard may be a name, badly spelt. It stays in doubt."""
+    vocabulary = situation.vocabulary
+    if term.known or len(term.text) < _SHORTEST_NAME or was_heard(vocabulary, term.text):
+        return term
+    names = [w for w, sense in vocabulary.attributes.items() if sense.main.domain.kind == "nominal"]
+    alike = get_close_matches(term.text, names, 1, _ALIKE)
+    return read_terms(vocabulary, alike[0], situation.setting.measured)[0] if alike else term
 
 
 def _is_simple(request: Request) -> bool:

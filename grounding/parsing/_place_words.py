@@ -159,12 +159,8 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
                 after.has("direction") and not after.terms[0].is_region
             )
             leads |= after.has("direction") and len(after.terms[0].keys) > 1
-<<<<<<< HEAD
             leads |= _goes_with_the_verb(tokens, at)
-            is_diagonal = after.has("to") and later.has("amount")
-=======
             has_distance = after.has("near") and later.has("amount", "bit")  # "down by two"
->>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
             is_noun = before.has("article", "my", "your", "direction", "unit", "amount", "far")
             roles -= {"direction"} if leads and not (is_noun or has_distance) else {"particle"}
         if not roles and before.has("direction") and after.has("of") and not _means_anything(token):
@@ -174,18 +170,17 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
     return settled
 
 
-<<<<<<< HEAD
 def _goes_with_the_verb(tokens: Sequence[Token], at: int) -> bool:
     """As in "set it down 5 cm to the left", whose one length has a direction of its own."""
     rest = tokens[at + 1 :]
     amounts = [t for t in rest if t.has("amount") and not t.has("article")]
     is_length = amounts == rest[:1] and any(t.millimetres for t in rest[:2])
     return tokens[at].heading == HEADINGS["down"] and is_length and _leads_on(rest, 0)
-=======
+
+
 def _means_anything(token: Token) -> bool:
     term = token.terms[0]
     return bool(token.roles or term.classes or term.is_grounded or not term.known)
->>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
 
 
 def _is_apart(before: Token) -> bool:

@@ -1,5 +1,6 @@
 """Looking up an utterance's words: units, stems, misspellings and degrees."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,6 +12,7 @@ from grounding.parsing._spelling import guess
 from grounding.parsing._vocabulary import Vocabulary
 
 _LONGEST_UNIT = 4  # words
+_FIGURE = re.compile(r"(\d+)([^\W\d]{1,2})")  # "16th" may name block 16, as "16" may
 _DEGREES = {"more", "most", "less", "least"}
 
 
@@ -89,8 +91,11 @@ def _look_up(vocabulary: Vocabulary, word: str) -> Term:
 def _entry(vocabulary: Vocabulary, word: str) -> Term:
     grammar = vocabulary.grammar
     classes = grammar.classes_of(word)
-    if (digits := grammar.numeral(word)) and digits in vocabulary.attributes:
-        return Term(word, (digits,), classes, vocabulary.attributes[digits])  # "block 7"
+    figure = _FIGURE.fullmatch(word)
+    is_length = figure and figure[2] in grammar.places.millimetres
+    digits = figure[1] if figure and not is_length else grammar.numeral(word)
+    if digits and digits in vocabulary.attributes:
+        return Term(word, (digits,), classes & {"number"}, vocabulary.attributes[digits])
     if classes:
         return Term(word, (word,), classes)
     if vocabulary.has_meaning(word):

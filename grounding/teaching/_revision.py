@@ -7,11 +7,8 @@ from dataclasses import replace
 from grounding.association import Association
 from grounding.meaning import MOST_OBSERVATIONS, Evidence, Sense
 from grounding.parsing import Vocabulary
-<<<<<<< HEAD
 from grounding.teaching._classes import classes_of, with_classes
-=======
 from grounding.teaching._places import without_place_word
->>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
 from grounding.teaching._posterior import posterior
 
 # The prior probability that a new word is about nothing in view: if it has been the only new word

@@ -19,14 +19,10 @@ from grounding.parsing import Vocabulary
 from grounding.teaching import _words as words
 from grounding.teaching._classes import classes_of, with_classes
 from grounding.teaching._definitions import defined, read_definition
-<<<<<<< HEAD
 from grounding.teaching._lesson import InScene, Lesson
+from grounding.teaching._places import said_of_target, with_place_word
 from grounding.teaching._precedents import with_precedent
 from grounding.teaching._revision import forgotten, with_sense
-=======
-from grounding.teaching._places import said_of_target, with_place_word
-from grounding.teaching._revision import forgotten, revised, with_sense
->>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
 from sensors import SensorGroup
 
 
@@ -36,13 +32,9 @@ def taught(
     groups: Iterable[SensorGroup],
     in_scene: InScene,
 ) -> Vocabulary:
-<<<<<<< HEAD
-=======
-    """The vocabulary after a lesson."""
     if example.destination is not None:
         vocabulary = with_place_word(vocabulary, example)
         example = said_of_target(vocabulary, example)
->>>>>>> b736cb0 (Teach a word for a place by one move, and read distances after a noun)
     reader = words.with_closed_classes(vocabulary, example.text)
     targets = example.targets or (() if example.target is None else (example.target,))
     if definition := read_definition(reader, example.text):

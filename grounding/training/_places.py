@@ -42,7 +42,7 @@ _KEPT = 0.5  # the share of contexts that dropout leaves
 _RATE, _CHOICE_RATE, _DAMPING = 0.05, 0.3, 0.1  # of AdaGrad
 _LAST_RATE = 0.3  # of the rate, in the last epoch
 _SETTLED = 0.02  # an error in probability that is not worth a step
-_NEGLIGIBLE = 0.012  # log odds; smaller weights are five sixths of the file and change nothing
+_NEGLIGIBLE = 0.015  # log odds; smaller weights would be most of the file, and change no answer
 
 Weights = dict[str, dict[str, float]]
 
