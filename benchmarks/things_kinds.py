@@ -1,6 +1,8 @@
 """Invented words for the `kinds`: taught by example, and learned from remarks with no pointing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,14 +42,20 @@ def after_examples(tables: Sequence[Table], series: int, counts: Sequence[int]) 
 
 def from_remarks(tables: Sequence[Table], remarks: int, seed: int = 0) -> dict[str, str | None]:
     """The group that the significance tests choose for each kind's word. A remark names one of
-    the five things on its table, and nobody points."""
+    five things, and nobody points. To spare the models, each remark's table is dealt anew from
+    the objects that were perceived."""
     rng = np.random.default_rng(seed)
-    kinds = sorted({each.kind for _, pasted in tables for each in pasted})
-    word = dict(zip(kinds, WORDS, strict=True))
+    seen = defaultdict(list)
+    for scene, pasted in tables:
+        for each in pasted:
+            seen[each.kind] += filter(None, [scene.object_at(each.point)])
+    word = dict(zip(sorted(seen), WORDS, strict=True))
     examples = []
     for number in range(remarks):
-        scene, pasted = tables[number % len(tables)]
-        text = rng.choice(_FRAMES).format(word[pasted[rng.integers(len(pasted))].kind])
-        examples.append(Example(str(number % len(tables)), scene, text))
+        kinds = rng.permutation(sorted(seen))[:5]
+        objects = [seen[kind][rng.integers(len(seen[kind]))] for kind in kinds]
+        text = rng.choice(_FRAMES).format(word[rng.choice(kinds)])
+        scene = Scene(tuple(replace(o, id=str(n)) for n, o in enumerate(objects)), tables[0][0].size)
+        examples.append(Example(str(number), scene, text))
     found = learn_examples(examples, seed=seed).words
-    return {kind: found[word[kind]].group for kind in kinds}
+    return {kind: found[name].group for kind, name in word.items()}
