@@ -55,7 +55,9 @@ def from_remarks(tables: Sequence[Table], remarks: int, seed: int = 0) -> dict[s
         kinds = rng.permutation(sorted(seen))[:5]
         objects = [seen[kind][rng.integers(len(seen[kind]))] for kind in kinds]
         text = rng.choice(_FRAMES).format(word[rng.choice(kinds)])
-        scene = Scene(tuple(replace(o, id=str(n)) for n, o in enumerate(objects)), tables[0][0].size)
+        scene = Scene(
+            tuple(replace(o, id=str(n)) for n, o in enumerate(objects)), tables[0][0].size
+        )
         examples.append(Example(str(number), scene, text))
     found = learn_examples(examples, seed=seed).words
     return {kind: found[name].group for kind, name in word.items()}

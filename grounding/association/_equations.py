@@ -11,6 +11,8 @@ from scipy.special import gammaincc
 _TINY = 1e-30  # makes 0 log 0 equal 0
 _FARTHEST_KERNEL = 30.0  # nats; a smaller weight would be a slow, denormal float32
 
+_HANDICAP, _ABSENT = 4.0, 0.35  # nats, in full from this share of uses without the class
+
 
 def word_probability(
     value_given_word: np.ndarray, value: np.ndarray, word: float = 1.0
@@ -48,13 +50,22 @@ def mutual_information(present: np.ndarray, total: np.ndarray) -> np.ndarray:
 
 
 def class_information(
-    inside: np.ndarray, uses: np.ndarray, members: np.ndarray, size: float
+    inside: np.ndarray,
+    uses: np.ndarray,
+    members: np.ndarray,
+    size: float,
+    *,
+    is_pointed: bool = True,
 ) -> np.ndarray:
     """The largest I(W; class c is there), over the classes with which the word is commoner than
     usual. A name picks out one class of many, and chance differences among the rest would drown it.
 
     The last axis runs over the classes. Of `size` utterances, `uses` hold the word, `members` are
     about something of the class, and `inside` do both.
+
+    Where nobody points, a name's class is on the table at nearly every use, which only a few of the
+    many classes can be. The others start with a handicap, so that they take little of the test's
+    power, and still win on strong evidence.
     """
     outside, others = np.maximum(uses - inside, 0), np.maximum(size - members, 0)
     joint = sum(
@@ -62,6 +73,8 @@ def class_information(
         for said, heard in ((inside, members), (outside, others))
     )
     nats = (joint - _n_log_n(uses) - _n_log_n(np.maximum(size - uses, 0))) / size + np.log(size)
+    if not is_pointed:
+        nats = np.maximum(nats - _HANDICAP / size * np.minimum(1, outside / uses / _ABSENT), 0)
     return (nats * (inside * size > uses * members)).max(axis=-1, initial=0) / np.log(2)
 
 

@@ -95,7 +95,8 @@ class Observations:
         if self.presence is None:
             return mutual_information(present, total)
         uses = said.sum(axis=1).astype(float)[:, None, None]
-        return class_information(present, uses, total, self.heard.sum() + self.silent)
+        size, is_pointed = self.heard.sum() + self.silent, bool((self.choices > 1).any())
+        return class_information(present, uses, total, size, is_pointed=is_pointed)
 
     @cached_property
     def _said32(self) -> sparse.csr_array:

@@ -11,6 +11,7 @@ from grounding.association._observations import Observations
 
 FALSE_DISCOVERY_RATE = 0.05
 _ENOUGH_EXCEEDANCES = 15  # a word beaten this often has its p-value (Besag and Clifford 1991)
+_SELDOM = 2  # exceedances; with so few, the margin below lets a word pass
 _FIRST_BATCH = 40  # permutations, which settle the third of the words that are most hopeless
 _LEAST_PERMUTATIONS = 200  # for a steady mean and variance of the null
 _MARGIN = 3  # times the permutations with which a word that is never beaten would just pass
@@ -45,7 +46,10 @@ def permutation_tests(
     with Parallel(n_jobs=jobs, require="sharedmem") as parallel:
         while survivors := sum(len(test.alive) for test in tests.values()):
             # With k discoveries, each needs p ≤ rate × k / family.
-            needed = _MARGIN * family / (FALSE_DISCOVERY_RATE * (survivors + discoveries))
+            # A survivor that has been beaten a few times may be none of them.
+            likely = sum(int((t.beaten[t.alive] <= _SELDOM).sum()) for t in tests.values())
+            passing = (likely or survivors) + discoveries
+            needed = _MARGIN * family / (FALSE_DISCOVERY_RATE * passing)
             if done >= max(_LEAST_PERMUTATIONS, needed):
                 break
             count = max(_FIRST_BATCH, done // 2)

@@ -46,6 +46,13 @@ def test_class_information_is_of_the_best_class_that_the_word_favours():
     assert found == pytest.approx(bits([[6, 4], [4, 26]]))
 
 
+def test_with_no_pointing_a_class_that_is_there_at_every_use_is_preferred():
+    # The second class tells a little more, but is missing at four of the word's ten uses.
+    counts = np.array([10.0, 6]), np.array([10.0]), np.array([25.0, 8]), 40
+    assert class_information(*counts) == pytest.approx(bits([[6, 4], [2, 28]]))
+    assert class_information(*counts, is_pointed=False) == pytest.approx(bits([[10, 0], [15, 15]]))
+
+
 def test_a_permutation_p_value_counts_the_corpus_itself():
     assert permutation_p(np.array([0, 4]), np.array([99, 9])) == pytest.approx([0.01, 0.5])
 
