@@ -7,9 +7,12 @@ that hold such a block. Each test is "the blicket" on another table, which holds
 """
 
 import argparse
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from rich.console import Console
@@ -17,7 +20,9 @@ from rich.table import Table as Printed
 
 from benchmarks import _labelled_tables as tables
 from benchmarks._labelled_tables import Labels, Table
-from grounding import Lexicon
+from grounding import Lexicon, Recording
+from grounding.live import Options, open_session
+from grounding.live._requests import Circumstances, Pointer
 from grounding.meaning import AREA, COLOR, SHAPE, View
 from sensors import Scene
 
@@ -107,31 +112,40 @@ def accuracy(sources: Mapping[str, Sequence[Sequence[Table]]], trials: int) -> P
 
 
 def timing(world: Sequence[Table], lessons: int = 520) -> Printed:
-    """Nine words in turn, so that each has its full evidence long before the end."""
-    rng, lexicon = np.random.default_rng(0), Lexicon.builtin()
-    spent = defaultdict(list)
+    """In a recorded live session, with the significance tests at work in the background. Eight
+    words are taught in turn, so each has its full evidence long before the end."""
+    rng, spent = np.random.default_rng(0), defaultdict(list)
 
-    def timed(name: str, call, *arguments):  # type: ignore[no-untyped-def]
-        began = time.process_time()
-        result = call(*arguments)
-        spent[name].append(1000 * (time.process_time() - began))
-        return result
+    @contextmanager
+    def timed(name: str) -> Iterator[None]:
+        wall, cpu = time.perf_counter(), time.thread_time()
+        yield
+        spent[name].append((time.perf_counter() - wall, time.thread_time() - cpu))
 
-    for number in range(lessons):
-        scene, labels = world[number % len(world)]
-        target = int(rng.integers(len(labels)))
-        word = f"zu{labels[target][('color', 'shape')[number % 2]][::-1]}"
-        lexicon = timed(
-            "a lesson", lexicon.teach, scene, f"this is a {word}", scene.objects[target].id
-        )
-        timed("a request straight after it", lexicon.resolve, scene, f"the {word}")
-        timed("the same request again", lexicon.resolve, scene, f"the {word}")
-        timed("a built-in word, with no lessons", Lexicon.builtin().resolve, scene, "the red cube")
-    printed = Printed("ms of CPU", "median", "median of lessons 481 to 520", "slowest")
+    with tempfile.TemporaryDirectory() as folder:
+        source = Recording.create(Path(folder, "tables"))
+        with source.writer() as writer:
+            for number in range(lessons + 1):
+                writer.add_scene(objects=world[number % len(world)].scene)
+        with open_session(str(source.path), Options(record=Path(folder, "session"))) as session:
+            for _ in range(20):
+                with timed("a request before any lesson"):
+                    session.say("the red one", Circumstances())
+            for number in range(lessons):
+                scene, labels = world[number % len(world)]
+                target = int(rng.integers(len(labels)))
+                word = f"zu{labels[target][('color', 'shape')[number % 2]][::-1]}"
+                pointing = Circumstances(target=Pointer(object=scene.objects[target].id))
+                with timed("a lesson"):
+                    session.say(f"this is a {word}", pointing)
+                for name in ("a request straight after it", "the same request again"):
+                    with timed(name):
+                        session.say(f"the {word}", Circumstances())
+                session.step(1)
+    printed = Printed("ms (of CPU)", "median", "median of the last 40", "99th percentile")
     for name, times in spent.items():
-        printed.add_row(
-            name, *(f"{ms:.1f}" for ms in (np.median(times), np.median(times[480:]), max(times)))
-        )
+        pairs = np.median(times, 0), np.median(times[-40:], 0), np.percentile(times, 99, 0)
+        printed.add_row(name, *(f"{1000 * wall:.0f} ({1000 * cpu:.0f})" for wall, cpu in pairs))
     return printed
 
 

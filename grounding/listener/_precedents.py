@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def with_precedents(situation: Situation, phrase: Phrase, match: Match) -> Match
     precedents = situation.vocabulary.precedents
     name = spell_out(phrase) if precedents else ""
     for precedent in (each for each in precedents if each.phrase == name):
-        table = coordinates_of(situation)
+        table = situation.once(coordinates_of, partial(coordinates_of, situation))
         index = counterpart(situation.vocabulary.spaces, precedent.coordinates, table)
         if index is None:
             continue
@@ -46,15 +47,18 @@ def counterpart(
 ) -> int | None:
     """The row of `now` that is the first of `then`, if both show one table with nothing changed."""
     apart = []
-    for name in then.keys() & now.keys():
+    # Places first, since most other tables fail there.
+    for name in sorted(then.keys() & now.keys(), key=lambda n: spaces[n].domain.role != "place"):
         before, after, domain = then[name], now[name], spaces[name].domain
         if before.shape != after.shape:
             return None
-        distances = np.nan_to_num(np.linalg.norm(before[:, None] - after, axis=2))
+        distances = np.fmax(np.sqrt(((before[:, None] - after) ** 2).sum(axis=2)), 0)  # NaN is 0
         if domain.is_scaled:
             apart.append(distances / (_UNMOVED if domain.role == "place" else _UNCHANGED))
         else:
             apart.append(distances / (_UNCHANGED_SHARE * distances.mean() + 1e-9))
+        if apart[-1][0].min() > 1:
+            return None
     if not apart:
         return None
     worst = np.max(apart, axis=0)

@@ -29,7 +29,7 @@ from grounding.speech import Transcriber
 from sensors import Scene, SceneObject
 
 STALE_S = 1.0  # an answer from an older picture says so
-# Asked about once at the start, so that no real request waits for what is loaded on first use.
+# Asked and taught about at the start, so that no request waits for what is loaded on first use.
 _TWINS = Scene(tuple(SceneObject(id=str(x), centroid=(x, 9), rgb=(200, 30, 30)) for x in (9, 99)))
 
 
@@ -84,6 +84,7 @@ class Session:
         self._publish()
         self.learn()
         self.try_out(_TWINS, "the red one")
+        self.start.teach(_TWINS, "this is a blicket", _TWINS.objects[0].id)
 
     @property
     def start(self) -> Lexicon:

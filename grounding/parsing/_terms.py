@@ -122,10 +122,12 @@ def _with_units(vocabulary: Vocabulary, terms: Sequence[Term]) -> list[Term]:
     entries = chain(vocabulary.attributes, vocabulary.relations)
     openers = vocabulary.once(_with_units, lambda: {e.split()[0] for e in entries if " " in e})
     joined: list[Term] = []
+    # A word that was defined in a script without spaces has a part for each character.
+    longest = max([_LONGEST_UNIT, *(word.count(" ") + 1 for word in vocabulary.evidence)])
     at = 0
     while at < len(terms):
         may_open = terms[at].key in openers or (vocabulary.names_colors and not terms[at].classes)
-        for length in range(min(_LONGEST_UNIT, len(terms) - at) if may_open else 1, 0, -1):
+        for length in range(min(longest, len(terms) - at) if may_open else 1, 0, -1):
             unit = terms[at] if length == 1 else _unit(vocabulary, terms[at : at + length])
             if unit is not None:
                 joined.append(unit)

@@ -23,15 +23,20 @@ def with_precedent(
     table = coordinates_of(Situation(vocabulary, view))
     is_denial = not phrase.links and all(len(u.denied) == len(phrase.uses) for u in phrase.uses)
     affirmed = Phrase(tuple(use._replace(denied=()) for use in phrase.uses))
-    name = spell_out(affirmed if is_denial else phrase)
+    names = [spell_out(affirmed if is_denial else phrase)]
+    # "This is a red blicket" shows which is "the blicket" too.
+    for use in phrase.uses:
+        evidence = vocabulary.evidence.get(use.term.key)
+        if evidence and not (evidence.known or use.denied or use.degree):
+            names.append(spell_out(Phrase((use,))))
 
     def stands(old: Precedent) -> bool:
-        if old.phrase != name:
+        if old.phrase not in names:
             return True
         index = counterpart(vocabulary.spaces, old.coordinates, table)
         return index is None or (index != target and (is_denial or old.is_denied))
 
     precedents = list(filter(stands, vocabulary.precedents))
     if len(example.targets) < 2 or is_denial:
-        precedents.append(Precedent.of(name, table, target, is_denial))
+        precedents += [Precedent.of(n, table, target, is_denial) for n in dict.fromkeys(names)]
     return replace(vocabulary, precedents=tuple(precedents[-_MOST_PRECEDENTS:]))

@@ -11,6 +11,7 @@ import pytest
 
 import sensors
 from grounding import InputError, Lexicon
+from grounding.parsing import Grammar, Vocabulary
 from sensors import Scene, SceneObject, SensorGroup
 from tests.grounding.drawn import PAINTS, table
 
@@ -172,6 +173,13 @@ def test_a_correction_changes_the_next_answer_and_no_other(text, target):
 def test_corrections_on_several_tables_move_a_known_word():
     lexicon = taught("the ball", FIRST, "green cone, red cube", "small blue cone, red cube")
     assert chosen(lexicon, "green cube, yellow cone", "the ball") == "b"
+
+
+def test_a_frame_may_end_with_its_verb_and_have_no_spaces():
+    grammar = Grammar(language="xx", teach={"defines": ["{meaning}を{word}と呼ぶ"]})
+    lexicon = taught("赤", *REDS, start=Lexicon(Vocabulary(grammar)))
+    lexicon = lexicon.teach(Scene(), "赤をブリケットと呼ぶ。")
+    assert chosen(lexicon, "green cone, red cube", "ブリケット") == "b"
 
 
 def test_a_word_can_be_forgotten():
