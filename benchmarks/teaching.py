@@ -1,6 +1,7 @@
 """Teaching an invented word by pointing, beside a nearest-example baseline.
 
-    python -m benchmarks.teaching [--photos] [--trials N]
+    python -m benchmarks.teaching accuracy [--photos] [--trials N]
+    python -m benchmarks.teaching time
 
 Each lesson is "this is a blicket" of one block among five, on a table taken at random from those
 that hold such a block. Each test is "the blicket" on another table, which holds exactly one.
@@ -10,7 +11,7 @@ import argparse
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from grounding.meaning import AREA, COLOR, SHAPE, View
 from sensors import Scene
 
 LESSON, REQUEST = "this is a blicket", "the blicket"
-TESTS = 6  # tables for each word, after each lesson
+TESTS = 5  # tables for each word, after each lesson
 WORLDS, TABLES = 8, 80  # simulated cameras, and tables under each
 Scores = dict[str, list[bool]]
 
@@ -94,21 +95,38 @@ def scores(
     return found
 
 
-def accuracy(sources: Mapping[str, Sequence[Sequence[Table]]], trials: int) -> Printed:
-    headers = ["tables", "word", "start", "same table", *(f"after {n}" for n in "1234")]
-    printed = Printed(*headers, "ok at last", "ok and wrong", "not ok if absent")
-    printed.title = "% of first choices that are right (the nearest example's)"
-    kinds = {"either": [["color"], ["shape"]], "both": [["color", "shape"]], "colour": [["color"]]}
-    for source, worlds in sources.items():
-        has_shapes = worlds[0][0].scene.objects[0].shape is not None
-        for kind in ("either", "both") if has_shapes else ("colour",):
-            for name, start in (("built-in", Lexicon.builtin()), ("empty", Lexicon.empty())):
-                found = scores(start, worlds, kinds[kind], trials)
-                share = {key: f"{100 * np.mean(values):.1f}" for key, values in found.items()}
-                after = [f"{share[n]} ({share[f'{n} baseline']})" for n in "1234" if n in share]
-                rest = [share[key] for key in (f"{len(after)} ok", "ok and wrong", "absent")]
-                printed.add_row(source, kind, name, share["same table"], *(*after, "")[:4], *rest)
-    return printed
+def accuracy(name: str, found: Scores) -> str:
+    share = {key: f"{100 * np.mean(values):.1f}" for key, values in found.items()}
+    after = [f"{n}: {share[n]} ({share[f'{n} baseline']})" for n in "1234" if n in share]
+    return (
+        f"{name}, {len(found['same table'])} words. Same table: {share['same table']}. "
+        f"First after {', '.join(after)}. Ok and right at last: {share[f'{len(after)} ok']}. "
+        f"Ok and wrong: {share['ok and wrong']}. Not ok if absent: {share['absent']}."
+    )
+
+
+def measure_accuracy(trials: int, with_photos: bool) -> None:
+    rng, either, both = np.random.default_rng(0), [["color"], ["shape"]], [["color", "shape"]]
+
+    def report(name: str, *, start: Lexicon | None = None, times: float = 1) -> None:
+        words = both if "both" in name else [["color"]] if "boxes" in name else either
+        found = scores(start or Lexicon.builtin(), worlds, words, round(times * trials))
+        print(accuracy(name, found), flush=True)
+
+    print("Percentages; the nearest example's are in brackets.")
+    worlds = [tables.simulated(rng, TABLES) for _ in range(WORLDS)]
+    report("simulated, a colour or a shape", times=3)
+    report("simulated, both together")
+    report("simulated, from Lexicon.empty()", start=Lexicon.empty())
+    worlds = [tables.drawn(rng, 2 * TABLES)]
+    report("drawn, a colour or a shape")
+    report("drawn, both together", times=0.5)
+    worlds = [tables.boxed(worlds[0])]
+    report("boxes, a colour", times=0.5)
+    if with_photos:
+        setups = (tables.dealt(rng, each, 2 * TABLES) for each in tables.photographed().values())
+        worlds = [each for each in setups if each]
+        report("photos, a colour or a shape")
 
 
 def timing(world: Sequence[Table], lessons: int = 520) -> Printed:
@@ -151,18 +169,14 @@ def timing(world: Sequence[Table], lessons: int = 520) -> Printed:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=240, help="words taught for each row")
+    parser.add_argument("what", choices=["accuracy", "time"])
+    parser.add_argument("--trials", type=int, default=64, help="words taught for most lines")
     parser.add_argument("--photos", action="store_true", help="also on the real photos")
-    options, rng = parser.parse_args(), np.random.default_rng(0)
-    simulated = [tables.simulated(rng, TABLES) for _ in range(WORLDS)]
-    drawn = tables.drawn(rng, 2 * TABLES)
-    sources = {"simulated": simulated, "drawn": [drawn], "boxes": [tables.boxed(drawn)]}
-    if options.photos:
-        setups = (tables.dealt(rng, each, 2 * TABLES) for each in tables.photographed().values())
-        sources["photos"] = [each for each in setups if each]
-    console = Console(width=150)
-    console.print(accuracy(sources, options.trials))
-    console.print(timing(simulated[0]))
+    options = parser.parse_args()
+    if options.what == "accuracy":
+        measure_accuracy(options.trials, options.photos)
+    else:
+        Console().print(timing(tables.simulated(np.random.default_rng(100), 70)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The page, used as a person would use it."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
 from grounding import Recording
@@ -12,7 +15,16 @@ from tests.fakes.waiting import until
 from tests.grounding.live.browsing import chromium, click, expect, on_screen, opened, say
 from tests.grounding.live.scripted import order, take_orders
 from tests.grounding.live.serving import get, post, serving
-from tests.grounding.live.tables import LEFT, MIDDLE, RIGHT, TWINS, blicket_table, is_on, picks
+from tests.grounding.live.tables import (
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    TWINS,
+    blicket_table,
+    is_on,
+    picks,
+    write_tables,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -33,6 +45,28 @@ def id_at(client, point):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_page_says_what_it_believes_asks_for_an_object_and_forgets(browser, tmp_path):
+    blocks = [TWINS[0], replace(TWINS[1], color="red"), replace(TWINS[2], color="green")]
+    with (
+        serving(write_tables(tmp_path / "table", [blocks])) as client,
+        opened(browser, client) as page,
+    ):
+        click(page, LEFT)
+        say(page, "this is a blicket", "Shift+Enter")
+        expect(page.locator("#beliefs")).to_contain_text(
+            re.compile("blicket: p.* a (colour|shape)")
+        )
+        wanted = get(client, "beliefs")["words"][0]["ask_about"]
+        press(page, f"Does “blicket” fit #{wanted}?")
+        expect(page.locator(f"#objects [data-object='{wanted}']")).to_have_attribute(
+            "aria-pressed", "true"
+        )
+        press(page, "Forget “blicket”")
+        expect(page.locator("#beliefs")).to_be_hidden()
+        page.click("#undo")
+        expect(page.locator("#words [data-word=blicket] .badge")).to_contain_text("provisional")
 
 
 def test_an_invented_word_is_taught_used_corrected_and_replayed(browser, blickets, tmp_path, cli):
