@@ -54,10 +54,9 @@ class Course:
         self._first = Stage((), 0, start)
         self._stages: list[Stage] = []
 
-    def reach(self, items: Sequence[Item], tested: int | None = None) -> Stage:
-        """From the best-tested stage that leads there, or from one that is `tested` so far."""
-        ways = [self._first, *(each for each in self._stages if tested in (None, each.tested))]
-        ways = [each for each in ways if begins_with(items, each.items)]
+    def reach(self, items: Sequence[Item]) -> Stage:
+        """From the best-tested stage that leads there."""
+        ways = [each for each in (self._first, *self._stages) if begins_with(items, each.items)]
         stage = max(ways, key=lambda each: (each.tested, len(each.items)))
         for item in items[len(stage.items) :]:
             stage = Stage((*stage.items, item), stage.tested, _after(stage.lexicon, item))

@@ -61,6 +61,10 @@ class BackgroundTests:
         self._thread.shutdown()
 
     def _test(self) -> None:
+        with self._turn:
+            if self._conversation().is_tested:
+                self._hurry.clear()
+                return
         self._hurry.wait(_QUIET_S)
         with self._turn:
             conversation = self._conversation()

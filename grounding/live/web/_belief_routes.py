@@ -39,16 +39,16 @@ def believed(lexicon: Lexicon, word: str) -> dict[str, Any]:
     beliefs = lexicon.belief(word)
     evidence = lexicon._vocabulary.evidence.get(word)
     likely = beliefs[:1] + [each for each in beliefs[1:3] if each.probability > _POSSIBLE]
-    says = ", ".join(_hedge(each) + _kind(lexicon, each) for each in likely)
+    kinds = list(dict.fromkeys(_kind(lexicon, each) for each in likely))
+    first = beliefs[0].probability if beliefs else 0
+    if first > _PROBABLE:
+        says = "probably " * (first <= _SURE) + kinds[0]
+        says += f", perhaps {' or '.join(kinds[1:])}" * bool(kinds[1:])
+    else:
+        says = f"perhaps {' or '.join(kinds)}" * bool(kinds)
     if evidence and evidence.definition and not evidence.observations:
         says = f"defined as {evidence.definition}"
     return {"says": says, "belief": [each._asdict() for each in beliefs]}
-
-
-def _hedge(belief: Belief) -> str:
-    if belief.probability > _SURE:
-        return ""
-    return "probably " if belief.probability > _PROBABLE else "perhaps "
 
 
 def _kind(lexicon: Lexicon, belief: Belief) -> str:
