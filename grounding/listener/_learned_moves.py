@@ -39,7 +39,7 @@ class Mentioned:
 
     def __init__(self, situation: Situation, terms: Sequence[Term]) -> None:
         self._situation = situation
-        self.has_stray_numeral = False  # one that may count something, or name what is not there
+        self.has_stray_word = False  # a numeral or a guessed word, that may name what is not there
         self.mentions = Mentions.of(situation.vocabulary, terms, self._is_object)
         self.candidates = [self._fitting(each) for each in self.mentions.objects]
 
@@ -56,8 +56,8 @@ class Mentioned:
 
     def _is_object(self, terms: Sequence[Term]) -> bool:
         count = len(self._fitting(terms))
-        if all(term.key.isdecimal() for term in terms) and not count:
-            self.has_stray_numeral = True
+        if not count and all(term.key.isdecimal() or term.degree == "hedge" for term in terms):
+            self.has_stray_word = True
             return False
         return count == 1 or not all(t.attribute and t.attribute.role == "size" for t in terms)
 
@@ -94,7 +94,7 @@ def with_learned_move(situation: Situation, request: Request) -> Request:
         else Anchor("learned", tuple(descriptions[n] for n in origin), contexts=tuple(contexts))
         for origin, contexts in mentioned.mentions.origins(moved)
     )
-    is_plain = is_simple and not mentioned.has_stray_numeral
+    is_plain = is_simple and not mentioned.has_stray_word
     place = Place(request.terms, anchors, float(chances[moved]) * (moving if is_plain else EVEN))
     unheard = [word for word in request.unknown if not was_heard(vocabulary, word)]
     selection = Selection(descriptions[moved], head=objects[moved])
@@ -156,9 +156,11 @@ def _is_familiar(vocabulary: Vocabulary, place: Place) -> bool:
 
 
 def _is_understood(request: Request) -> bool:
-    """Whether the rules have found a place for each move, and have passed over no word."""
+    """Whether the rules have found a plain place for each move, and have passed over no word."""
     orders = [order for order in request.orders if order.act in ("put", "stack")]
-    return bool(orders) and all(
-        (order.act == "stack" or order.placements[0].place) and not order.doubtful
-        for order in orders
+    best = [order.placements[0] for order in orders if order.act == "put"]
+    return (
+        bool(orders)
+        and not any(order.doubtful or order.unmeasured for order in orders)
+        and all(each.place and each.log_prior >= 0 for each in best)
     )

@@ -144,7 +144,7 @@ class Site:
             odds = self.situation.region_log_odds(anchor.field, shares)
             return log_expit(odds) - log_expit(odds).max()
         heading = np.array(anchor.heading)
-        heart = 0.5 - (_RIM if anchor.part in ("corner", "edge") else _SIDE)
+        heart = 0.5 - (_RIM if anchor.part == "edge" else _SIDE)
         to_rim = abs(abs(shares) - heart)
         if anchor.part == "edge" and not heading.any():
             return _bell(to_rim.min(axis=1) / _REGION_WIDTH)

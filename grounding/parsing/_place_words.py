@@ -146,7 +146,11 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
             goes_on = after.has("amount") and after.value < 1  # "one and a half"
             goes_on &= not any(term.is_quality for term in before.terms)  # "the red one half a…"
             is_named = bool(before.terms) and before.has("article") and not before.has("amount")
-            counts = has_unit or goes_on or (after.has("direction") and _is_apart(before))
+            may_name = token.terms[0].text.isdecimal() and before.has(
+                "and", "comma"
+            )  # "5 and 2 to"
+            leads = after.has("direction") or (after.has("to") and not may_name)
+            counts = has_unit or goes_on or (leads and _is_apart(before))
             if not is_length and (is_named or not counts or not _leads_on(tokens, at)):
                 roles -= {"amount"}
             else:

@@ -65,8 +65,8 @@ def check(answer, moved, point, on):
     d 310 350 -  put the green one between the two red ones
     d 252 200 -  put the green one in the empty space left of the blue one
     d 348 200 -  put the green one on the table next to the blue one
-    d  38  34 -  put the green one in the top left corner
-    d 602 446 -  take the green one and drop it in the bottom right corner of the board
+    d  80  64 -  put the green one in the top left corner
+    d 560 416 -  take the green one and drop it in the bottom right corner of the board
     d 320 250 -  move the green one to the middle of the table
     d 450  34 -  put the green one near the top edge
     d  80 200 -  slide the green one all the way to the left
@@ -100,8 +100,8 @@ def test_a_place_in_english(moved, point, on, text):
     d 300 248 -  leg den grünen vor den blauen
     d 300 152 -  den grünen bitte hinter den blauen legen
     d 310 350 -  leg den grünen zwischen die beiden roten
-    d  38  34 -  leg den grünen in die linke obere Ecke
-    d 602  34 -  leg den grünen in die Ecke oben rechts
+    d  80  64 -  leg den grünen in die linke obere Ecke
+    d 560  64 -  leg den grünen in die Ecke oben rechts
     d 320 250 -  schieb den grünen in die Mitte des Tisches
     d 212 200 -  leg den grünen zwei Felder links vom blauen
     d 420 200 -  schieb den grünen ein bisschen nach links
