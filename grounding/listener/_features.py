@@ -81,7 +81,7 @@ def within(claim: Claim) -> np.ndarray | None:
     return _log_ratio(claim, claim.within, _members_mean(claim, claim.within), floor=0.03)
 
 
-@feature(0, size=0.7, place=0.5, relation=1.0, graded=0)
+@feature(0, size=0.7, color=0.7, place=0.5, relation=1.0, graded=0)
 def foremost(claim: Claim) -> np.ndarray | None:
     """The same for a plain word, by a margin that anyone would see: "the big one" of two is the
     bigger, and "left of the ball" is the nearest on that side."""

@@ -19,12 +19,14 @@ from grounding.listener._names import fairness, naming
 from grounding.listener._pairs import alike, oddness
 from grounding.listener._precedents import with_precedents
 from grounding.listener._situation import Situation
-from grounding.meaning import POSITION, Aspect, Sense
+from grounding.meaning import POSITION, Aspect, Field, Sense
 from grounding.parsing import Link, Phrase, Term, Use
 
 _GRADED = {"more", "most", "less", "least"}
 _CENTRAL_GRAIN = 0.04  # the natural log of a ratio by which one object is plainly more central
-_PLAINLY = {"size": 6.0, "place": 4.0}  # times the least difference that a superlative goes by
+_SHADE = 0.8  # of a colour word's axis that lies along the lightness, from which it is like "dark"
+# How many times the least difference that a superlative goes by makes one object plainly more so.
+_PLAINLY = {"size": 6.0, "place": 4.0, "color": 7.0}
 
 
 class Matcher:
@@ -65,7 +67,9 @@ class Matcher:
             # Superlatives and ordinals choose among the objects that fit everything else.
             # Shades are compared loosely: the darker blue may be hardly blue.
             power = 0.5 if any(isinstance(p, Use) and p.term.is_color for p in late) else 1
-            members = members_of(among, [c.truth**power for c in claims if not c.is_on_trial])
+            members = members_of(
+                among, [_classing(c) ** power for c in claims if not c.is_on_trial]
+            )
             claims += [
                 self._claim(p, members, phrase.ordinal * (p is counted), phrase) for p in late
             ]
@@ -94,13 +98,15 @@ class Matcher:
         """The objects that a word compares with: a small cube is small for a cube."""
         if isinstance(part, Link) or not part.term.is_quality:
             return members
-        if part.attribute.role != "size":
+        if not _margin(part.attribute.main):
             return among
         return members_of(among, [self._truth(use) for use in qualities if use != part])
 
     def _claim(self, part: Use | Link, members: np.ndarray, place: int, phrase: Phrase) -> Claim:
         beside = _crosswise(part, phrase) if isinstance(part, Use) and not place else ()
-        key = (part, members.tobytes(), place, beside)
+        # In "the leftmost big one", "big" only narrows down what the superlative chooses from.
+        chooses = not (phrase.ordinal or any(map(_grades, phrase.parts)))
+        key = (part, members.tobytes(), place, beside, chooses)
         if (claim := self._claims.get(key)) is None:
             if isinstance(part, Link):
                 claim = self._link_claim(part, members, place)
@@ -111,7 +117,7 @@ class Matcher:
             elif part.term.operator:
                 claim = self._odd_claim(part, members)
             else:
-                claim = self._attribute_claim(part, members, place, beside)
+                claim = self._attribute_claim(part, members, place, beside, chooses)
             self._claims[key] = claim
         return claim
 
@@ -147,7 +153,7 @@ class Matcher:
         return [Claim(self.situation, NUMBER, (), members, truth, truth, asserted=False)]
 
     def _attribute_claim(
-        self, use: Use, members: np.ndarray, place: int, beside: tuple[Use, ...]
+        self, use: Use, members: np.ndarray, place: int, beside: tuple[Use, ...], chooses: bool
     ) -> Claim:
         situation, sense = self.situation, use.attribute
         applicability = self._measured(use, situation.applicability)
@@ -166,8 +172,10 @@ class Matcher:
         if place or _grades(use):
             truth, asserted = extreme, bool(place)
         else:
-            if sense.role in _PLAINLY and not use.denied:
-                foremost = place_probability(scale / _PLAINLY[sense.role], members)
+            if chooses and not use.denied and (margin := _margin(sense.main)):
+                if within is not None and sense.main.axis is None:
+                    scale = np.log(within + 1e-9) / _CENTRAL_GRAIN
+                foremost = place_probability(scale / margin, members)
             truth = self._truth(use) if within is None else np.maximum(applicability, within)
             asserted = not sense.on_trial
         return Claim(
@@ -204,6 +212,21 @@ class Matcher:
     def _either_claim(self, use: Use, members: np.ndarray) -> Claim:
         truth = self._truth(use)
         return Claim(self.situation, EITHER, (use,), members, truth, truth)
+
+
+def _margin(field: Field) -> float:
+    """Of a word that is taken relative to the scene, as "big", "left" and "dark" are; else 0."""
+    if field.domain.role == "color":
+        is_shade = field.axis is not None and not field.colors
+        return _PLAINLY["color"] * (
+            is_shade and abs(field.domain.column(field.axis, "lightness")) > _SHADE
+        )
+    return _PLAINLY.get(field.domain.role, 0)
+
+
+def _classing(claim: Claim) -> np.ndarray:
+    """A region's edge is soft, but what is counted "in the top row" is well inside it."""
+    return claim.truth if claim.within is None else claim.truth**2
 
 
 def _crosswise(use: Use, phrase: Phrase) -> tuple[Use, ...]:

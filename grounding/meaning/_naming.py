@@ -25,6 +25,7 @@ _TURNS = (((0, 0, -11), 0.25), ((3, 25, 0), 0.45), ((5, 50, 11), 0.3))
 _WARMTH = ((10, 35, 60, 75), (0, 1, 1, 0))  # by hue
 _COOLNESS = ((0, 20, 75, 100, 330, 360), (0.4, 0, 0, 1, 1, 0.4))
 _DRIFT = ((140, 168, 190), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
+_MOST_CAST = 0.4
 _FOCALITY = 0.5  # how much a light gains by making the paint a good example of some basic colour
 _SHARPNESS = 2.0  # a word that applies half as well as the best is said a quarter as often
 _FLOOR = 1e-5
@@ -77,7 +78,8 @@ class Paints:
 
 def _cast(scene: Scene) -> float:
     """How warm the light was before it was corrected: the natural log of blue's gain over red's.
-    What remains of it is as uncertain as the correction was large."""
+    What remains of it is as uncertain as the correction was large. A correction for cool light
+    counts half, since a bluish table may have caused it."""
     pairs = [
         (o.rgb, o.raw_rgb) for o in scene.objects if o.rgb is not None and o.raw_rgb is not None
     ]
@@ -85,4 +87,5 @@ def _cast(scene: Scene) -> float:
         return 0.0
     corrected, raw = np.sum(pairs, axis=0) + 1.0
     red, _, blue = corrected / raw
-    return float(np.clip(np.log(blue / red), 0, 0.4))
+    cast = np.log(blue / red)
+    return float(min(max(cast, -cast / 2), _MOST_CAST))

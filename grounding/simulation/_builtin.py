@@ -16,7 +16,7 @@ from grounding.simulation._teachers import (
     modifier_lessons,
 )
 
-_BLOCK_SCENES, _EXTENT_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 900, 400, 3000, 30
+_BLOCK_SCENES, _EXTENT_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 1100, 400, 3000, 30
 # Words over these are understood, but plainer ones are said: "the blue one", not "the pale one".
 _UNSAID = (COLOR, BOX, *EXTENTS)
 

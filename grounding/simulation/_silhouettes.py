@@ -38,23 +38,27 @@ def _ell(rng: Generator) -> np.ndarray:
 
 
 FORMS: Mapping[str, Callable[[Generator], np.ndarray]] = {
-    "star": lambda rng: _ring(10, np.tile([1, rng.uniform(0.38, 0.65)], 5)),
+    "star": lambda rng: _ring(10, np.tile([1, rng.uniform(0.38, 0.7)], 5)),
     "heart": _heart,
     "hexagon": lambda rng: _ring(6),
     "capsule": _capsule,
     "oval": lambda rng: _ring(32) * [rng.uniform(1.3, 2), 1],
     "rod": lambda rng: np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * [rng.uniform(2.5, 8), 1],
     "cross": _cross,
+    "slope": lambda rng: np.array([(0, 0), (rng.uniform(1.2, 2.5), 0), (0.5, 1), (0, 1)]),
+    "pentagon": lambda rng: _ring(5),
+    "crescent": lambda rng: np.vstack([_ring(24)[3:22], 0.8 * _ring(24)[20:3:-1] + (0.4, 0)]),
     "ell": _ell,
     "tee": lambda rng: np.array([(0, 0), (3, 0), (3, 1), (2, 1), (2, 3), (1, 3), (1, 1), (0, 1)]),
 }
 
 
 def drawn(rng: Generator, form: str) -> np.ndarray:
-    """A mask of one of the FORMS, turned, and a little foreshortened."""
+    """A mask of one of the FORMS, turned, a little foreshortened, and with its side in view."""
     angle = rng.uniform(0, 2 * np.pi)
     turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
-    return _filled(FORMS[form](rng) @ turn * [1, rng.uniform(0.75, 1)])
+    top = _filled(FORMS[form](rng) @ turn * [1, rng.uniform(0.75, 1)])
+    return cv2.dilate(top, np.ones((rng.integers(1, 16), 1), np.uint8))
 
 
 def redrawn(mask: np.ndarray) -> np.ndarray:
@@ -63,9 +67,10 @@ def redrawn(mask: np.ndarray) -> np.ndarray:
     return _filled(max(contours, key=len)[:, 0].astype(float))
 
 
-def flawed(rng: Generator, mask: np.ndarray, may_be_hidden: bool) -> np.ndarray:
+def flawed(rng: Generator, mask: np.ndarray, is_box: bool) -> np.ndarray:
     """The mask as a region finder gives it: blurred, and often with a shadow, a line of the table
-    or a bite out of it. Perhaps another object hides a part."""
+    or a bite out of it. A box fares worse, since its faces are lit apart, and a part of one still
+    looks boxy where another object hides the rest."""
     found = mask.copy()
     centre = np.full(2, _CANVAS // 2)
 
@@ -76,15 +81,24 @@ def flawed(rng: Generator, mask: np.ndarray, may_be_hidden: bool) -> np.ndarray:
         found |= np.roll(found, rng.integers(-8, 9, 2), (0, 1))
     if rng.random() < 0.25:
         cv2.line(found, centre, on_edge(rng.uniform(1.1, 1.9)), 1, int(rng.integers(3, 8)))
-    for _ in range(rng.choice(3, p=(0.6, 0.25, 0.15))):
-        cv2.circle(found, on_edge(), int(rng.integers(4, 11)), int(rng.random() < 0.4), -1)
-    if may_be_hidden and rng.random() < 0.2:
+    for _ in range(rng.poisson(1.2 if is_box else 0.4)):
+        cv2.circle(
+            found,
+            on_edge(1.1),
+            int(rng.integers(4, 15 if is_box else 10)),
+            int(rng.random() < 0.4),
+            -1,
+        )
+    if is_box and rng.random() < 0.2:
         corners = (
             on_edge(rng.uniform(1, 1.5))
             + 1.4 * _RADIUS * np.roll(_ring(24), rng.integers(6), 0)[::6]
         )
         cv2.fillPoly(found, [corners.astype(np.int32)], 0)
-    found = cv2.GaussianBlur(found.astype(np.float32), (0, 0), rng.uniform(0.5, 3)) > 0.5
+    found = (
+        cv2.GaussianBlur(found.astype(np.float32), (0, 0), rng.uniform(0.5, 5 if is_box else 3))
+        > 0.5
+    )
     return found if found.sum() > mask.sum() / 3 else mask > 0
 
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,8 @@ LESSONS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("lessons.toml")
 
 _FRAME = (640, 480)
 _FIRST_SYNONYM = 2.5  # times as often as the others
-_DRAWN = 0.4  # the share of blocks that give way to a form that the renderer lacks
+_MORE_CUBES = 0.35  # the share of blocks that are made cubes, which real tables hold the most of
+_DRAWN = 0.3  # the share of blocks that give way to a form that the renderer lacks
 _SHARPNESS = 8.0  # log odds of saying "long", for each natural log of length over the mean
 _ROUGH_OUTLINE = 0.03  # standard deviation that a real camera adds to each shape value
 _LEAST_MODIFIED = 3  # LUX descriptions that a word must begin to be taught as a modifier
@@ -67,6 +69,7 @@ def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
     for number in range(scenes):
         look = Look.random(rng)
         blocks = arrange(rng, look, int(rng.integers(3, 7)))
+        blocks = [replace(b, shape="cube") if rng.random() < _MORE_CUBES else b for b in blocks]
         masks = render(blocks, look, seed=number).masks
         forms = [_pick(rng, list(FORMS)) if rng.random() < _DRAWN else b.shape for b in blocks]
         objects = [
@@ -91,8 +94,7 @@ def block_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
 
 def _seen_shape(rng: Generator, form: str, rendered: np.ndarray) -> tuple[float, ...]:
     mask = drawn(rng, form) if form in FORMS else redrawn(rendered)
-    # A part of a box still looks boxy, but nobody could tell a part of a ball from one.
-    mask = flawed(rng, mask, may_be_hidden=form in ("cube", "rectangle"))
+    mask = flawed(rng, mask, is_box=form in ("cube", "rectangle"))
     (seen,) = from_detections(np.zeros((*mask.shape, 3), np.uint8), masks=mask[None]).objects
     return tuple(np.abs(rng.normal(seen.shape or (), _ROUGH_OUTLINE)))
 
