@@ -41,7 +41,7 @@ class StampedCamera(MjpegServer):
     """Notes when each frame was taken."""
 
     def __init__(self, seed=0):
-        self.taken = []
+        self.taken, self.is_moving = [], False
         self._rng = np.random.default_rng(seed)
         super().__init__(None, FPS)
         self.rearrange()
@@ -65,7 +65,8 @@ class StampedCamera(MjpegServer):
     def _jpeg(self, index):
         bits = (len(self.taken) >> np.arange(BITS)) & 1
         self.taken.append(time.monotonic())
-        picture = self.picture.copy()
+        slide = round(60 * np.sin(len(self.taken) / 10)) if self.is_moving else 0
+        picture = np.roll(self.picture, slide, axis=1)
         picture[:BIT_PX, : BITS * BIT_PX] = np.repeat(255 * bits, BIT_PX)[:, None]
         return cv2.imencode(".jpg", picture)[1].tobytes()
 
@@ -173,6 +174,42 @@ def usual_loop(seconds):
     return frames / seconds, ages
 
 
+def loads(seconds=10):
+    """Frames a second and the share of a core, for a still table and for one that slides about."""
+    setup, workspace = sensors.Setup(workspace=WORKSPACE), ",".join(map(str, WORKSPACE))
+
+    def session(client, process):
+        begun, cpu = perceived(client), usage(process)[1]
+        time.sleep(seconds)
+        frames, took = perceived(client) - begun
+        return frames / took, (usage(process)[1] - cpu) / took
+
+    def plain(camera):
+        capture, frames = cv2.VideoCapture(camera.url), 0
+        begun, cpu = time.monotonic(), time.thread_time()
+        while time.monotonic() - begun < seconds:
+            sensors.perceive(cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2RGB), setup)
+            frames += 1
+        capture.release()
+        return frames / seconds, (time.thread_time() - cpu) / seconds
+
+    for is_moving in (False, True):
+        with StampedCamera() as camera:
+            camera.is_moving = is_moving
+            with running(camera.url, "--workspace", workspace) as (process, client):
+                get(client, "scene")
+                rows = {"grounding live": session(client, process)}
+                with viewer(client.base_url):
+                    rows["with a page open"] = session(client, process)
+            rows["usual loop"] = plain(camera)
+        for name, (fps, cpu) in rows.items():
+            table = "moving" if is_moving else "still"
+            share = cpu / rows["usual loop"][1]
+            print(
+                f"{table:7}{name:17}{fps:5.1f} fps, {cpu:4.0%} of a core: {share:.2f} of the loop's"
+            )
+
+
 def heavy(lessons=15, requests=10):
     """Weights have nothing to do with looks, so only the scale can explain the word."""
     rng = np.random.default_rng(0)
@@ -210,6 +247,7 @@ def main():
     for name, (fps, ages) in results.items():
         spread = ", ".join(f"{1000 * age:.0f}" for age in np.percentile(ages, [50, 95, 100]))
         print(f"{name:16}{fps:6.1f}   {spread}")
+    loads()
     heavy()
 
 

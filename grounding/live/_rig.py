@@ -94,7 +94,8 @@ class Rig:
         ):
             if time.monotonic() > self.table.rests_from + _CAPTURE_S:
                 break
-            sight = self.eye.look(sight.index) or sight  # until the simulated arm is at rest
+            self.eye.look(sight.index)  # until the simulated arm is at rest
+            sight = self._picture()
         if sight.problem:
             raise NotNow(sight.problem)
         return self.measured(sight)
@@ -207,6 +208,7 @@ class Rig:
     def _observe(self) -> Observation | None:
         if (sight := self.eye.look(timeout=0)) is None:
             return None
+        sight = (self.eye.fresh() if sight.is_estimate else None) or sight
         return Observation(sight.frame, sight.scene, sight.setup, self._is_delivering())
 
     def _record_another_start(self) -> None:

@@ -22,6 +22,7 @@ class Sight:
     frame: Frame | None = None  # None for a recorded scene
     given: bool = False  # the objects came from a user's detector, and their ids last
     problem: str | None = None  # why there are no objects, if perception refused the picture
+    is_estimate: bool = False  # the objects were carried over from an earlier frame, for display
 
 
 class Eye(Protocol):

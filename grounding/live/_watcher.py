@@ -12,9 +12,10 @@ from grounding.live._table import SimulatedTable
 from sensors import InputError, Scene, Setup
 from sensors.devices import Frame, FrameSource, Perceiver
 
-# An older sight is worth waiting a moment for the next: the time to perceive and one frame more.
+# An older frame is worth waiting a moment for the next: more than one period of a usual camera.
 _FRESH_S = 0.06
 _NEXT_FRAME_S = 0.5  # how long that wait may be
+_STILL_S = 0.15  # between the pictures that are shown of a table on which nothing moves
 _FIRST_FRAME_S = 30.0  # cameras warm up, and the perceiving process has to start
 _RATE_WINDOW_S = 2.0
 _LOOKING_S = 90.0  # for the `things` perceiver's models to load and run, on a slow computer
@@ -22,7 +23,8 @@ _STILL_LOOKING = "the table is still being looked at; let it rest, and ask again
 
 
 class Watcher:
-    """Perceives the newest frame, again and again. Frames that it is too slow for are dropped."""
+    """Follows the newest frame, again and again, and perceives it in full where things have moved
+    or an answer needs it. Frames that it is too slow for are dropped."""
 
     def __init__(self, source: FrameSource, setup: Setup, table: SimulatedTable | None) -> None:
         self.setup = setup
@@ -31,6 +33,9 @@ class Watcher:
         self._perceiver = Perceiver()
         self._sight: Sight | None = None
         self._seen_at: deque[float] = deque(maxlen=512)
+        self._seen = 0  # frames
+        self._counted: Frame | None = None
+        self._seeing = threading.Lock()
         self._changed = threading.Condition()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
@@ -62,10 +67,15 @@ class Watcher:
                     lambda: self._sight and self._sight.setup is self.setup, _FIRST_FRAME_S
                 )
             sight = self._sight
-        delivering = self._source.status.state in ("ok", "frozen")
-        if delivering and sight and sight.frame and sight.frame.age > _FRESH_S:
-            return self.look(sight.index, _NEXT_FRAME_S)
-        return sight
+        frame = self._source.latest()
+        if sight is None or frame is None or self._closing.is_set():
+            return sight
+        if self._source.status.state in ("ok", "frozen") and frame.age > _FRESH_S:
+            self._source.wait(frame, _NEXT_FRAME_S)
+        with self._seeing:
+            frame, sight = self._source.latest() or frame, self._sight or sight
+            is_current = sight.frame is frame and sight.setup is self.setup
+            return sight if is_current and not sight.is_estimate else self._show(self._see(frame))
 
     def step(self, by: int) -> None:
         if self._table is not None:
@@ -75,9 +85,8 @@ class Watcher:
         else:
             raise NotNow(f"a {self._source.kind} cannot be stepped through")
         # One more frame of the old picture may be on its way.
-        frame = self._source.wait(self._source.wait(self._source.latest(), 5.0), 5.0)
-        with self._changed:
-            self._changed.wait_for(lambda: self._has_seen(frame), _FIRST_FRAME_S)
+        self._source.wait(self._source.wait(self._source.latest(), 5.0), 5.0)
+        self._recent()
 
     def to_dict(self) -> dict[str, Any]:
         now = time.monotonic()
@@ -89,7 +98,7 @@ class Watcher:
             state["kind"] = "simulator"
         return state | {
             "perceived_fps": recent / _RATE_WINDOW_S,
-            "perceived": 0 if sight is None else sight.index + 1,
+            "perceived": self._seen,
             "problem": sight and sight.problem,
             "looking": self._is_partial(),
         }
@@ -100,11 +109,8 @@ class Watcher:
             self._changed.notify_all()
         self._source.close()
         self._thread.join()
-        self._perceiver.close()
-
-    def _has_seen(self, frame: Frame | None) -> bool:
-        last = self._sight and self._sight.frame
-        return frame is None or (last is not None and last.index >= frame.index)
+        with self._seeing:
+            self._perceiver.close()
 
     def _run(self) -> None:
         frame = None
@@ -116,11 +122,21 @@ class Watcher:
             if frame is not None and (
                 newer or self._is_partial() or (self._sight and self._sight.setup is not self.setup)
             ):
-                sight = self._see(frame)
-                with self._changed:
-                    self._sight = sight
-                    self._seen_at.append(time.monotonic())
-                    self._changed.notify_all()
+                with self._seeing:
+                    frame = self._source.latest() or frame
+                    self._follow(frame)
+
+    def _follow(self, frame: Frame) -> None:
+        shown, setup = self._sight, self.setup
+        if shown and shown.frame is frame and shown.setup is setup and not self._is_partial():
+            return  # an answer has seen to it
+        scene = self._perceiver.glance(frame.rgb, setup)
+        if scene is None or shown is None or shown.frame is None:
+            self._show(self._see(frame))
+        elif scene is not shown.scene or frame.arrived - shown.frame.arrived > _STILL_S:
+            self._show(Sight(shown.index + 1, scene, setup, frame.rgb, frame, is_estimate=True))
+        else:
+            self._count(frame)
 
     def _see(self, frame: Frame) -> Sight:
         setup, problem = self.setup, None
@@ -130,3 +146,16 @@ class Watcher:
             scene, problem = Scene(size=(frame.rgb.shape[1], frame.rgb.shape[0])), str(error)
         index = 0 if self._sight is None else self._sight.index + 1
         return Sight(index, scene, setup, frame.rgb, frame, problem=problem)
+
+    def _show(self, sight: Sight) -> Sight:
+        self._count(sight.frame)
+        with self._changed:
+            self._sight = sight
+            self._changed.notify_all()
+        return sight
+
+    def _count(self, frame: Frame | None) -> None:
+        with self._changed:
+            if frame is not self._counted:
+                self._seen, self._counted = self._seen + 1, frame
+                self._seen_at.append(time.monotonic())

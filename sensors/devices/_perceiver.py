@@ -7,7 +7,9 @@ interpreter lock while the rest of the program computes, and the picture would s
 import multiprocessing
 import signal
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from time import monotonic
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -17,7 +19,23 @@ from sensors._perceive import perceive
 from sensors._scene import Scene
 from sensors._setup import Setup
 from sensors._tracker import Tracker
+from sensors.devices._keyframes import Thumbnail, followed
 from sensors.things import Follower
+
+_REFRESH_S = 1.5  # after which even a still table is perceived again, well within a track's memory
+_REST = 4.0  # times what perceiving takes: the pause before it is done again while things move
+
+
+@dataclass
+class _Keyframe:
+    """The last frame that was perceived, and how far its objects have been followed since."""
+
+    setup: Setup
+    thumbnail: Thumbnail
+    ended: float  # on the `monotonic` clock
+    took: float
+    scene: Scene
+    latest: Thumbnail
 
 
 class Perceiver:
@@ -26,6 +44,7 @@ class Perceiver:
     _is_ready: bool
     _rgb: np.ndarray | None  # the frame and the set-up that the process has been given
     _setup: Setup | None
+    _keyframe: _Keyframe | None
 
     def __init__(self) -> None:
         self._start()
@@ -37,9 +56,24 @@ class Perceiver:
                 self._pipe.recv()
             self._is_ready = True
 
+    def glance(self, rgb: np.ndarray, setup: Setup) -> Scene | None:
+        """An estimate that costs little, or None if it is time to `see`. It is the very same scene
+        for as long as nothing moves."""
+        key = self._keyframe
+        if key is None or key.setup is not setup or monotonic() - key.ended > _REFRESH_S:
+            return None
+        thumbnail = Thumbnail.of(rgb, setup)
+        if key.latest is key.thumbnail and not thumbnail.differs(key.thumbnail):
+            return key.scene
+        if monotonic() - key.ended > _REST * key.took:
+            return None
+        key.scene, key.latest = followed(key.scene, key.latest, thumbnail), thumbnail
+        return key.scene
+
     def see(self, rgb: np.ndarray, time: float, setup: Setup) -> Scene:
         """Raises `InputError` if this frame cannot be perceived."""
         self.wait_until_ready()
+        began, self._keyframe = monotonic(), None
         is_held = rgb is self._rgb and setup is self._setup  # a still image, delivered again
         try:
             self._pipe.send(
@@ -55,6 +89,9 @@ class Perceiver:
         self._rgb, self._setup = None if isinstance(result, InputError) else rgb, setup
         if isinstance(result, InputError):
             raise result
+        if setup.perceiver != "things":  # which follows its objects itself
+            thumbnail, ended = Thumbnail.of(rgb, setup), monotonic()
+            self._keyframe = _Keyframe(setup, thumbnail, ended, ended - began, result, thumbnail)
         return result
 
     def close(self) -> None:
@@ -68,7 +105,7 @@ class Perceiver:
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
-        self._is_ready, self._rgb, self._setup = False, None, None
+        self._is_ready, self._rgb, self._setup, self._keyframe = False, None, None, None
 
 
 def _serve(pipe: Connection) -> None:
