@@ -126,8 +126,9 @@ class Lexicon:
     def most_informative(self, scene: Scene, word: str) -> str | None:
         """The id of the object of which it would help most to hear whether a taught word applies.
         None if no answer about this scene would tell much."""
-        sense = self._sense(word)
-        index = sense and most_informative(Situation(self._vocabulary, View(scene)), sense)
+        if (sense := self._sense(word)) is None:
+            return None
+        index = most_informative(Situation(self._vocabulary, View(scene)), sense)
         return None if index is None else scene.objects[index].id
 
     def describe(self, scene: Scene) -> dict[str, str]:

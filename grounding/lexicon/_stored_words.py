@@ -170,7 +170,7 @@ class WordReader:
                 "rivals": np.array(each.rivals),
             }
             observations.append(Observation(**{**dict(each), **arrays}))
-        known = stored.known and self.sense(word, stored.known, stored.is_relation)
+        known = self.sense(word, stored.known, stored.is_relation) if stored.known else None
         return replace(Evidence(**dict(stored)), known=known, observations=tuple(observations))
 
     def precedent(self, stored: StoredPrecedent) -> Precedent:
@@ -202,9 +202,10 @@ class WordReader:
             or (near and len(near.radii) != len(near.shares))
         ):
             raise InputError(f"a damaged lexicon: {word!r} does not fit its group {name!r}")
-        prototype = near and Prototype(
-            *map(np.array, (near.centre, near.metric, near.radii, near.shares)), near.is_open
-        )
+        prototype = None
+        if near:
+            lists: dict[str, Any] = {k: np.array(v) for k, v in near if isinstance(v, list)}
+            prototype = Prototype(**lists, is_open=near.is_open)
         axis = None if stored.axis is None else np.array(stored.axis)
         arrays = {"weights": np.array(stored.weights), "axis": axis, "prototype": prototype}
         return Field(space.domain, **{**dict(stored), **arrays})

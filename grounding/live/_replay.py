@@ -93,7 +93,7 @@ def replay_as_run(recording: Recording, lexicon: Lexicon | None = None) -> Itera
         if said is None:
             continue
         turn = _turn(recording, said, event, lexicon)
-        conversation.recall(event and event.tested)
+        conversation.recall(event.tested if event else None)
         resolution = conversation.answer(turn.example, turn.reply_to)
         conversation.note(turn, resolution)
         answered = None if event is None else event.answer

@@ -45,7 +45,7 @@ class _Said(NamedTuple):
     """A word as said of one object."""
 
     word: str
-    index: int
+    object: int
     landmark: int | None = None
     is_denied: bool = False
     aspect: Aspect = ""
@@ -185,12 +185,12 @@ class Lesson:
                 forms=words.stems(self.vocabulary, said.word),
                 meaningless=_GENERAL * (said.word in self.general),
             )
-        sense = said.term and (said.term.relation if is_relation else said.term.attribute)
-        if said.term is None or sense is None:
+        assert said.term is not None
+        if (sense := said.term.relation if is_relation else said.term.attribute) is None:
             return None
         if self.named is not None and not words.is_established(self.vocabulary, said.term):
             return Evidence(known=sense, trust=_RARE_NAME_TRUST)
-        applies = self.situation.applicability(sense, said.aspect)[said.index]
+        applies = self.situation.applicability(sense, said.aspect)[said.object]
         applies = applies[said.landmark] if is_relation else applies
         is_wrong = (1 - applies if said.is_denied else applies) < FITS
         return (
@@ -202,9 +202,9 @@ class Lesson:
     def _observation(
         self, evidence: Evidence, said: _Said, all_said: Sequence[_Said], new: Sequence[str]
     ) -> Observation:
-        others = [i for i in range(self.view.count) if i not in (said.index, said.landmark)]
+        others = [i for i in range(self.view.count) if i not in (said.object, said.landmark)]
         others = [i for i in others if i not in self.example.targets]
-        rows = [said.index, *others[:: len(others) // _MOST_ROWS + 1]]
+        rows = [said.object, *others[:: len(others) // _MOST_ROWS + 1]]
         coordinates = {}
         for name, space in self.vocabulary.spaces.items():
             domain = space.domain
@@ -216,7 +216,7 @@ class Lesson:
             if (values := self.view.coordinates(domain)) is not None:
                 values = values[rows, said.landmark] if domain.pairwise else values[rows]
                 coordinates[name] = domain.seen_as(said.aspect, values)
-        beside = [s for s in all_said if s.index == said.index and s.word != said.word]
+        beside = [s for s in all_said if s.object == said.object and s.word != said.word]
         known = [
             each.term
             for each in beside

@@ -209,7 +209,7 @@ def _pruned(candidates: Sequence[_Candidate], shares: np.ndarray) -> dict[int, f
     alike = defaultdict(list)
     for number in np.argsort(-shares, kind="stable").tolist():
         alike[frozenset(_groups(candidates[number])), candidates[number].is_thing].append(number)
-    kept = {}
+    kept: dict[int, float] = {}
     for numbers in sorted(alike.values(), key=lambda numbers: -shares[numbers].sum()):
         total = shares[numbers].sum()
         best = numbers[:1] + [n for n in numbers[1:_MOST_ALIKE] if shares[n] > _MINOR]

@@ -2,11 +2,15 @@
 
 import threading
 
+import pytest
+
 from grounding import Lexicon, Recording
 from grounding.lexicon import ExaminerProcess
 from grounding.live import replay_as_run
 from tests.grounding.live.serving import get, post, serving
 from tests.grounding.live.tables import blicket_table, record_tables
+
+pytestmark = pytest.mark.slow
 
 
 def green(client):
