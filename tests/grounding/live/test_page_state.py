@@ -180,15 +180,14 @@ def test_find_a_word_finds_built_in_and_saved_words_and_says_if_none(browser, tw
         expect(page.locator("#unlisted-words")).to_have_text("No word has “zzz” in it.")
 
 
-def test_a_lesson_that_is_refused_stays_in_the_box_and_is_not_shown(browser, twins, tmp_path):
+def test_a_lesson_in_a_review_is_shown_as_not_stored(browser, twins, tmp_path):
     with Recording.create(tmp_path).writer() as writer:
         writer.add_utterance(writer.add_scene(twins / "0.png"), "the ball")
     with serving(tmp_path) as client, opened(browser, client) as page:
         click(page, MIDDLE)
         page.keyboard.type("a blicket")
         page.keyboard.press("Shift+Enter")
-        expect(page.locator("#notice")).to_contain_text("⚠")
-        expect(page.locator("#text")).to_have_value("a blicket")
+        expect(page.locator("#answer")).to_contain_text("Learned for this session, and not stored")
         expect(page.locator("#answer")).not_to_contain_text("Taught")
 
 
