@@ -13,7 +13,7 @@ from grounding.listener._putting import put, put_as_learned
 from grounding.listener._resolution import Destination, Point
 from grounding.listener._situation import Situation
 from grounding.listener._spots import Site
-from grounding.listener._verdicts import EVEN, Verdict
+from grounding.listener._verdicts import EVEN, SURE, Verdict
 from grounding.parsing import Description, Place, Placement
 
 _LEAST_EVIDENCE = 0.02  # that a description leaves to its split, however badly it fits
@@ -74,6 +74,8 @@ def locate(
 ) -> Located:
     """A destination for each moved object, in order. `earlier` says where the steps before this
     one have put objects."""
+    if not place.is_read:
+        return Located()
     found = [landmarks_of(situation, anchor, moved, known or {}) for anchor in place.anchors]
     every = list({each.description: each for landmarks in found for each in landmarks}.values())
     landmarks = [index for each in every for index in each.objects]
@@ -99,12 +101,20 @@ def locate(
     return _with_doubts(situation, Located(destinations, probability, reason, landmarks), every)
 
 
+def without_landmarks(situation: Situation, place: Place, objects: Sequence[int]) -> list[int]:
+    """In "put everything in the bowl", the bowl stays where it is."""
+    found = (each for anchor in place.anchors for each in landmarks_of(situation, anchor, [], {}))
+    staying = {i for each in found if each.share * each.exists >= SURE for i in each.objects}
+    return [index for index in objects if index not in staying] or list(objects)
+
+
 def truth_at(situation: Situation, place: Place, moved: int, point: Point) -> float:
     """How true the words for a place would be of an object at a point, from 0 to 1."""
     found = [landmarks_of(situation, anchor, [moved], {}) for anchor in place.anchors]
     every = [each for landmarks in found for each in landmarks]
     objects = [moved, *(index for each in every for index in each.objects)]
-    if _impossibility(situation, place, every, objects) or any(e.exists < EVEN for e in every):
+    is_there = place.is_read and all(each.exists >= EVEN for each in every)
+    if not is_there or _impossibility(situation, place, every, objects):
         return 0.0
     truths = (
         values.item()

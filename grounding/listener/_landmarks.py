@@ -9,7 +9,7 @@ from grounding.listener._interpretation import interpret
 from grounding.listener._selecting import RIVAL, weights_of
 from grounding.listener._situation import Situation
 from grounding.listener._verdicts import Verdict
-from grounding.parsing import Anchor, Description
+from grounding.parsing import Anchor, Description, Grammar
 
 Known = Mapping[Description, Sequence[int]]  # landmarks that are settled already, such as "it"
 
@@ -55,4 +55,14 @@ def _find(situation: Situation, description: Description, taken: list[int], coun
         verdict = Verdict(situation, found, allowed, names_thing)
     share = shares[last] / shares[order[count - 1 :]].sum()
     rivals = [index for index in order if shares[index] >= RIVAL * shares[last]]
+    if _is_indefinite(situation.vocabulary.grammar, description) and not verdict.is_guess:
+        share, rivals = 1.0, objects
     return Landmark(description, objects, float(share), verdict.exists, rivals)
+
+
+def _is_indefinite(grammar: Grammar, description: Description) -> bool:
+    """Whether any object that fits will do, as for "a red one" and "one of the red ones"."""
+    terms, cues = description.terms, grammar.completed.cues
+    if len(terms) > 1 and "placeholder" in terms[0].classes and "link" in terms[1].classes:
+        return True
+    return bool(terms) and any(terms[0].text in cues.get(cue, ()) for cue in ("indefinite", "any"))

@@ -162,5 +162,5 @@ def _is_understood(request: Request) -> bool:
     return (
         bool(orders)
         and not any(order.doubtful or order.unmeasured for order in orders)
-        and all(each.place and each.log_prior >= 0 for each in best)
+        and all(each.place and each.place.is_read and each.log_prior >= 0 for each in best)
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from grounding.listener._destinations import Located, choose, locate
+from grounding.listener._destinations import Located, choose, locate, without_landmarks
 from grounding.listener._memory import Slot, find_all
 from grounding.listener._questions import named
 from grounding.listener._referring import Discourse, Reference
@@ -133,6 +133,8 @@ class Planner:
         if piles and len(deed.references) == 1:  # the largest goes at the bottom
             deed.objects.sort(key=lambda index: -(scene.objects[index].area or 0))
         if deed.place is not None:
+            if not deed.order.selections[-1].quantity.count:
+                deed.objects = without_landmarks(situation, deed.place, deed.objects)
             moved = deed.objects[:1] if piles else deed.objects
             known = self._known_landmarks(deed)
             deed.located = locate(situation, deed.place, moved, known=known, earlier=self.moved)

@@ -12,7 +12,7 @@ from scipy.special import log_expit
 
 from grounding.listener._layout import Layout
 from grounding.listener._situation import Situation
-from grounding.parsing import SPACING, Anchor, Distance
+from grounding.parsing import HEADINGS, SPACING, Anchor, Distance
 
 _FLOOR = 0.002  # of each feature's value, as for the listener's `truth`
 _ANGLE = np.radians(20)  # off a direction, at which it holds at 60%
@@ -21,6 +21,7 @@ _SHIFT = 1.5  # object lengths, of a move that names a direction alone
 _FAR = 4.0  # object lengths of gap from which a thing is well away from another
 _REGION_WIDTH = 0.13  # of the workspace, off a region's heart, at which it holds at 60%
 _SIDE, _RIM = 0.1, 0.03  # of the room: the heart of "the left", and of "the left edge", from it
+_INNER = 0.3  # of a container's size, from its centre to the heart of one of its corners
 _SEVERAL = 0.1  # what is left of `closeness` where other landmarks fix the distance
 _FINE, _FINE_REACH = 4, 3  # spots in an object length near a landmark, and lengths that they span
 _ACROSS = 33  # spots across the workspace
@@ -62,14 +63,18 @@ class Site:
             for each in anchor.distances or [Distance(_SHIFT, heading=anchor.heading)]:
                 point = self._gone(point, each, each.amount)
             return point
+        if anchor.kind == "along":
+            start, distance = self.layout.centroids[self.moved], anchor.distances[0]
+            way = tuple(_unit(self.origin - start))
+            return self._gone(start, distance._replace(heading=way), distance.amount)
         if anchor.kind != "direction":
             return None
         if not anchor.distances:
-            return self._beside(anchor.heading)
+            return self._beside(anchor.heading, self._margin)
         point = self.origin
         for each in anchor.distances:
             # Centimetres measure the gap. Blocks are counted as squares are on a board.
-            start = self._beside(each.heading, touching=each.is_metric)
+            start = self._beside(each.heading, 0 if each.is_metric else self._margin)
             amount = each.amount - (not each.is_metric and not each.is_rough)
             point = point + self._gone(start, each, amount) - self.origin
         return point
@@ -85,7 +90,7 @@ class Site:
         if self.anchor.kind in ("on", "in"):
             return lattice(centre, self.layout.size(self.landmarks[0]) / reach, reach // 2)
         if self.anchor.kind in ("near", "to"):
-            sides = [self._beside(heading) for heading in ((-1, 0), (1, 0), (0, -1), (0, 1))]
+            sides = [self._beside(each, self._wanted_gap) for each in HEADINGS.values()]
             step *= 1 + self._wanted_gap / (_FINE_REACH * self.length)
             return np.vstack([sides, lattice(centre, step, reach)])
         return lattice(centre, step, reach)
@@ -97,7 +102,8 @@ class Site:
     def _log_truths(self, spots: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         anchor, layout, offsets = self.anchor, self.layout, spots - self.origin
         if anchor.kind in ("on", "in"):
-            off_centre = np.linalg.norm(offsets / layout.size(self.landmarks[0]), axis=1)
+            shares = offsets / layout.size(self.landmarks[0]) - _INNER * np.array(anchor.heading)
+            off_centre = np.linalg.norm(shares, axis=1)
             yield (
                 "on",
                 np.where(layout.holds(self.landmarks[0], spots), -4 * off_centre**2, -np.inf),
@@ -115,7 +121,7 @@ class Site:
             is_exact = anchor.distances and not anchor.distances[0].is_rough
             slack = (_EXACT if is_exact else _ROUGH) * self.length
             yield "measure", _bell(np.linalg.norm(spots - self.aim, axis=1) / slack)
-            if not is_exact:
+            if not is_exact and anchor.kind != "along":
                 yield "direction", self._along(offsets, self.aim - self.origin)
         else:
             gaps = layout.gaps(self.moved, spots, list(self.landmarks))[:, 0] / self.length
@@ -153,17 +159,20 @@ class Site:
         return _bell(np.linalg.norm(off, axis=1) / _REGION_WIDTH)
 
     @property
+    def _margin(self) -> float:
+        return (SPACING - 1) * self.layout.length(self.moved)
+
+    @property
     def _wanted_gap(self) -> float:
         if not self.anchor.distances:
-            return (SPACING - 1) * self.layout.length(self.moved)
+            return self._margin
         distance = self.anchor.distances[0]._replace(heading=(1, 0))
         gone = self._gone(self.origin, distance, distance.amount)
         return float(np.linalg.norm(gone - self.origin))
 
-    def _beside(self, heading: tuple[int, int], touching: bool = False) -> np.ndarray:
+    def _beside(self, heading: tuple[float, float], gap: float) -> np.ndarray:
         landmark = self.landmarks[0]
         way = _unit(np.array(heading) * (self.layout.size(self.moved) + self.layout.size(landmark)))
-        gap = 0 if touching else (SPACING - 1) * self.layout.length(self.moved)
         return self.layout.contact(self.moved, landmark, way) + gap * np.array(heading)
 
     def _gone(self, start: np.ndarray, distance: Distance, amount: float) -> np.ndarray:

@@ -69,7 +69,7 @@ class Wording(_Table):
 Share = Annotated[float, Field(ge=0, le=1)]
 PlaceClass = Literal[
     "on", "in", "to", "of", "near", "far", "left", "right", "up", "down", "middle", "corner",
-    "edge", "side", "surface", "thing", "particle", "step", "bit", "boundary", "between",
+    "edge", "side", "surface", "particle", "step", "bit", "boundary", "between",
 ]  # fmt: skip
 
 

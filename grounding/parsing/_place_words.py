@@ -114,7 +114,14 @@ def _token(vocabulary: Vocabulary, entries: dict[str, Token], term: Term) -> Tok
     if listed and listed.is_verb and (term.is_grounded or term.text not in entries):
         listed = None
     token = replace(listed, terms=(term,)) if listed else _learned(term)
-    return replace(token, roles=token.roles | (term.classes & _CLOSED))
+    is_noun = term.text in vocabulary.once("nouns for any object", lambda: _nouns(vocabulary))
+    return replace(token, roles=token.roles | (term.classes & _CLOSED), is_noun=is_noun)
+
+
+def _nouns(vocabulary: Vocabulary) -> set[str]:
+    grammar = vocabulary.grammar.completed
+    nouns = (*grammar.cues.get("thing", ()), *grammar.cues.get("things", ()))
+    return {" ".join(grammar.split(noun)) for noun in nouns}
 
 
 def _learned(term: Term) -> Token:
@@ -144,6 +151,9 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
             unit = token if token.has("unit") or after.has("amount") else after
             has_unit, is_length = unit.has("unit"), bool(unit.millimetres)
             goes_on = after.has("amount") and after.value < 1  # "one and a half"
+            goes_on |= (
+                after.has("amount") and after.value < 10 and token.value in range(20, 100, 10)
+            )
             goes_on &= not any(term.is_quality for term in before.terms)  # "the red one half a…"
             is_named = bool(before.terms) and before.has("article") and not before.has("amount")
             may_name = token.terms[0].text.isdecimal() and before.has(
@@ -169,8 +179,7 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
             roles -= {"direction"} if leads and not (is_noun or has_distance) else {"particle"}
         if not roles and before.has("direction") and after.has("of") and not _means_anything(token):
             roles = {"side"}  # "on the left flank of"
-        is_noun = token.has("thing", "unit") and roles <= {"thing"}
-        settled[at] = replace(token, roles=frozenset(roles - {"thing"}), is_noun=is_noun)
+        settled[at] = replace(token, roles=frozenset(roles))
     return settled
 
 

@@ -11,7 +11,8 @@ from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
 Kind = Literal[
-    "on", "in", "to", "near", "far", "direction", "between", "region", "spot", "shift", "learned",
+    "on", "in", "to", "near", "far", "direction", "between", "region", "spot", "shift", "along",
+    "learned", "unread",
 ]  # fmt: skip
 
 _BIT = 0.75  # object lengths in "a bit"
@@ -24,15 +25,19 @@ class Distance(NamedTuple):
     amount: float
     is_metric: bool = False
     is_rough: bool = False
-    heading: tuple[int, int] = (0, 0)
+    heading: tuple[float, float] = (0, 0)
+
+    def reversed(self) -> "Distance":
+        return self._replace(amount=-self.amount)
 
 
 @dataclass(frozen=True, eq=False)
 class Anchor:
     """One thing that is said of a place: "left of [the ball]", "in the corner", "5 cm up".
 
-    A "shift" is measured from the object that moves, and any other kind from its landmarks, or
-    from the table if it has none.
+    A "shift" is measured from the object that moves, and so is a move "along" the line to a
+    landmark. Any other kind is measured from its landmarks, or from the table if it has none.
+    An "unread" one names a place in words that the rules cannot follow.
     """
 
     kind: Kind
@@ -54,6 +59,10 @@ class Place:
     @property
     def text(self) -> str:
         return text_of(self.terms)
+
+    @property
+    def is_read(self) -> bool:
+        return all(anchor.kind != "unread" for anchor in self.anchors)
 
     @property
     def is_learned(self) -> bool:
@@ -96,6 +105,8 @@ class PlaceReader:
             return Anchor("spot", spot=spots[0])
         if not landmark:
             part = min(roles & {"corner", "edge", "middle"}, default="")
+            if distances and part:  # "2 cm from the edge" is no shift
+                return Anchor("unread")
             if distances and any(heading):
                 return Anchor("shift", (), heading, distances)
             is_region = part or field or roles & {"on", "in", "to", "side", "surface", "most"}
@@ -104,13 +115,22 @@ class PlaceReader:
             if any(heading) or part or "region" in roles or "surface" in roles:
                 return Anchor("region", (), heading, part=part, field=field)
             return None
+        if _hides_a_head(landmark):
+            return Anchor("unread")
         if "between" in roles or ("middle" in roles and any(t.has("and") for t in landmark)):
             ends = [at for at, token in enumerate(landmark) if token.has("and")]
             both = [landmark[: ends[0]], landmark[ends[0] + 1 :]] if ends else [landmark]
             return Anchor("between", tuple(map(self.description, both[:: self.order])))
         landmarks = (self.description(landmark),)
+        degrees = {term.degree for term in terms_of(head)}
+        if {"in", "corner"} <= roles:
+            return Anchor("in", landmarks, heading)
         if any(heading):
             return Anchor("direction", landmarks, heading, distances)
+        if distances and "far" in roles and (distances[0].is_rough or "more" in degrees):
+            return Anchor("along", landmarks, distances=(distances[0].reversed(),))
+        if distances and roles & {"to", "near"} and not roles & {"far", "of"}:
+            return Anchor("along", landmarks, distances=distances[:1])
         if distances and roles & {"far", "of"}:
             return Anchor("near", landmarks, distances=distances)
         if "far" in roles:
@@ -166,7 +186,24 @@ def conjuncts(tokens: Sequence[Token]) -> list[tuple[Sequence[Token], Sequence[T
     for at, token in enumerate(rest):
         if at and token.has("amount") and all(each.roles for each in rest[at:]):
             return [((*head, *rest[at:]), rest[: at - rest[at - 1].has("near")])]
+    # So has "next to the ball, on its left" its direction.
+    for at, token in enumerate(rest[:-1]):
+        if at > 1 and "subject" in token.terms[0].classes and rest[at + 1].has("direction"):
+            return [((*head, *rest[at + 1 :]), rest[: at - 1])]
     return [(head, rest)]
+
+
+def _hides_a_head(landmark: Sequence[Token]) -> bool:
+    """Whether it starts with more words for a place, as in "on [the other side of the ball]"."""
+    for token in landmark:
+        term = token.terms[0]
+        if token.has("of", "surface") or term.classes & {"link", "with"} or "same" in term.marks:
+            return True
+        if token.is_noun or (
+            not token.roles and (term.is_grounded or "placeholder" in term.classes)
+        ):
+            break
+    return False
 
 
 def cut_head(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
@@ -207,9 +244,10 @@ def _may_describe(token: Token) -> bool:
 def _legs(head: Sequence[Token]) -> list[list[Token]]:
     """The parts of "two up and one left", each with its own distance."""
     legs: list[list[Token]] = [[]]
-    for token in head:
+    for at, token in enumerate(head):
         has_both = all(any(t.has(role) for t in legs[-1]) for role in ("direction", "amount"))
-        if has_both and token.has("and", "comma", "amount") and not legs[-1][-1].has("amount"):
+        goes_on = token.has("and", "comma", "amount") and any(t.has("amount") for t in head[at:])
+        if has_both and goes_on and not legs[-1][-1].has("amount"):
             legs.append([])
         legs[-1].append(token)
     return legs

@@ -72,6 +72,11 @@ def check(answer, moved, point, on):
     d  80 200 -  slide the green one all the way to the left
     d 212 200 -  put the green one two blocks left of the blue one
     d 420 200 -  move the green one a bit to the left
+    d 390 200 -  move the green one 3 cm towards the blue one
+    d 480 200 -  move the green one a bit away from the blue one
+    d 400 200 -  move the green one twenty five mm left
+    d 252 200 -  put the green one next to the blue one, on its left
+    d 181 361 e  put the green one in the top left corner of the yellow one
     d 410 120 -  move the green one two up and one left
     d 450 140 -  move the green one up
     d 450 260 -  move the green one closer to me
@@ -146,6 +151,16 @@ def test_the_same_words_describe_after_a_verb_of_picking():
     assert [(step.action, step.object) for step in answer.steps] == [("pick", "a")]
 
 
+@pytest.mark.parametrize("landmark", ["a red one", "any red one", "one of the red ones"])
+def test_an_indefinite_landmark_needs_no_question(landmark):
+    assert ask(f"put the green one on {landmark}").steps[0].destination.object in ("a", "b")
+
+
+def test_the_landmark_is_no_part_of_everything():
+    steps = ask("put everything in the yellow one").steps
+    assert {(step.object, step.destination.object) for step in steps} == {(o, "e") for o in "abcd"}
+
+
 def test_your_left_is_the_listeners():
     answer = Lexicon.builtin().resolve(TABLE, "move green a bit to your left", listener="opposite")
     check(answer, "d", (480, 200), "-")
@@ -159,6 +174,9 @@ def test_your_left_is_the_listeners():
         ("ambiguous", "where", "put the green one not on the blue one"),
         ("ambiguous", "where", "put the green one on the left or right of the blue one"),
         ("ambiguous", "where", "put the green one left and right of the blue one"),
+        ("ambiguous", "where", "put the green one on the other side of the blue one"),
+        ("ambiguous", "where", "put the green one in the same row as the blue one"),
+        ("ambiguous", "where", "put the green one 2 cm from the left edge"),
         ("none", "purple", "put the green one next to the purple one"),
         ("none", "green", "put the green one on the green one"),
         ("none", "saucer", "put the green one on the saucer"),

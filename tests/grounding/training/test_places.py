@@ -83,19 +83,21 @@ def test_a_stored_weight_of_an_unknown_feature_is_named(learned, tmp_path):
         ("sunward", (100, 200), (120, 20)),
     ],
 )
-def test_one_move_teaches_a_word_for_a_place(words, shown, expected, tmp_path):
+def test_one_move_teaches_a_word_for_a_place(words, shown, expected):
     said = f"put the red one {words.format('blue one')}"
-    Lexicon.builtin().teach(FIRST, said, "a", destination=shown).save(tmp_path / "taught.json")
-    taught = Lexicon.load(tmp_path / "taught.json")
+    taught = Lexicon.builtin().teach(FIRST, said, "a", destination=shown)
     answer = taught.resolve(SECOND, f"put the green one {words.format('yellow one')}")
     assert answer.status == "ok"
     assert answer.destination.point == pytest.approx(expected, abs=12)
 
 
-def test_a_taught_direction_takes_a_distance_widens_to_near_and_can_be_forgotten():
+def test_a_taught_direction_takes_a_distance_widens_to_near_and_can_be_forgotten(tmp_path):
     said = "put the red one zorp the blue one"
     left = Lexicon.builtin().teach(FIRST, said, "a", destination=(250, 200))
-    far = left.resolve(SECOND, "put the green one three blocks zorp the yellow one")
+    left.save(tmp_path / "taught.json")
+    far = Lexicon.load(tmp_path / "taught.json").resolve(
+        SECOND, "put the green one three blocks zorp the yellow one"
+    )
     assert far.destination.point == pytest.approx((272, 350), abs=5)
     near = left.teach(FIRST, said, "a", destination=(350, 200))
     nearest = near.resolve(SECOND, "put the red one zorp the yellow one").destination.point
