@@ -47,7 +47,7 @@ def _names_landmark(earlier: Clause, clause: Clause) -> bool:
 def _sets_the_scene(earlier: Clause, clause: Clause) -> bool:
     if earlier.is_withdrawn or earlier.moves or clause.moves:
         return False
-    if earlier.mood not in (*ASKING, "statement") or any_has(clause.words, "other", "rest"):
+    if earlier.mood not in (*ASKING, "statement") or any_has(clause.head, "other", "rest"):
         return False
     if earlier.mood == "description" and any_has(earlier.words[:1], *LINKS):
         return True  # "next to the ball, take the red one"
