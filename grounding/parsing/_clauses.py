@@ -171,9 +171,14 @@ def _corrects(clauses: list[Clause], new: Clause) -> bool:
         return True
     retracts = any_has(opener, "retract")
     adds = any_has(opener[-1:], "and", "then") or (new.is_anaphoric and not retracts)
-    if not adds and (new.mood == "order" or retracts):
+    if not adds and (new.mood == "order" or (retracts and not _tells_more(last, new))):
         _withdraw(clauses)
     return False
+
+
+def _tells_more(last: Clause, new: Clause) -> bool:
+    """ "It is on the left, no, the ball is on the left" mends a detail, and withdraws nothing."""
+    return new.mood == "statement" and last.mood == "description" and any_has(last.words, "copula")
 
 
 def _completed(last: Clause, new: Clause) -> list[Word]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grounding.parsing._clauses import ASKING, Clause
 from grounding.parsing._noun_phrases import LINKS, landmark_pronoun
-from grounding.parsing._words import BOUNDARIES, VERBS, any_has
+from grounding.parsing._words import BOUNDARIES, NOUNS, VERBS, any_has
 
 
 def with_context(clauses: Sequence[Clause]) -> list[Clause]:
@@ -12,7 +12,10 @@ def with_context(clauses: Sequence[Clause]) -> list[Clause]:
     blocks; take the middle one"."""
     kept: list[Clause] = []
     for clause in clauses:
-        if clause.asks and kept and not clause.is_anaphoric:
+        if kept and clause.mood == "chat" and not any_has(clause.words, "grounded", *NOUNS):
+            continue  # it must not part two clauses about one object
+        tells_more = clause.mood == "description" and any_has(clause.words, "grounded")
+        if clause.asks and kept and (tells_more or not clause.is_anaphoric):
             if _names_landmark(kept[-1], clause):
                 at, landmark = landmark_pronoun(clause.words) or 0, kept.pop()
                 phrase = [word for word in landmark.words if not word.has(*VERBS, "remark")]

@@ -102,7 +102,7 @@ def _mood_of_copula(words: Sequence[Word]) -> Mood:
     """ "It is the red one" describes what is wanted. "The red one is big" only tells of it."""
     subject = [w for w in words[: find(words, "copula", "with")] if not w.has("filler", "yes")]
     if not any_has(words, "grounded"):
-        return "chat"
+        return "statement" if any_has(subject, "thing") else "chat"
     is_place = not any_has(subject[:1], *DETERMINERS) and not any_has(
         subject, "quality", "unknown", "you"
     )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from grounding.parsing._noun_phrases import LINKS, phrase_spans
 from grounding.parsing._words import BOUNDARIES, DETERMINERS, NOUNS, VERBS, Word, any_has, find
 
+_LONGEST_REACH = 3  # phrases; in longer talk, a correction is about the last one only
+
 
 def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[Word]:
     """`again` replaces the part of `said` that it is most like. `moves` is true of a put."""
@@ -12,6 +14,8 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     old, new = phrase_spans(said), phrase_spans(again)
     if not again:
         return list(said)
+    if len(old) > _LONGEST_REACH and not moves:
+        return [*said[: old[-1].start], *again]
     if not old or find(said, "not") < find(said, "grounded", "it", *NOUNS):
         return [*(word for word in said if word.has(*VERBS)), *again]  # "not that, I meant this"
     if not new or any_has(again[: new[0].start], *LINKS):
