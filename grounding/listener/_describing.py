@@ -16,7 +16,9 @@ from grounding.listener._situation import Situation
 from grounding.meaning import COLOR, Sense, color_frequencies
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
-_COLOR_TRUE = 0.15  # LUX spreads a colour over many names, so few apply fully
+_COLOR_TRUE = 0.15  # a learned colour word may apply no better than this to anything
+_WORTH_NAMING = 0.01  # the applicability under which a colour word is not considered
+_FUSSINESS = 4  # a word that names an object half as well must be 16 times as common
 _FAIR_NAME = 0.5  # of a name's fit to its object, from which it may be taken for another's
 _AS_TRUE = 0.85  # of the truest word of a group, from which the more used word is said
 _COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
@@ -162,18 +164,32 @@ class Speaker:
         for word in words:
             still = word.truth > _FALSE * word.truth[index]
             if word.sense.role == "color":
-                named = naming(self.situation, word.sense)
+                named = self._naming(word)
                 still |= self._same_paint[index] | (named > _FAIR_NAME * named[index])
             rivals &= still
         return rivals
 
+    def _naming(self, word: _Word) -> np.ndarray:
+        return naming(self.situation, word.sense)
+
+    def _is_contested(self, word: _Word, index: int) -> bool:
+        """Whether another shape word names the object once its outline is mended: a cube with a
+        line through it is no cross."""
+        return word.sense.main.domain.restore is not None and any(
+            other.truth[index] < _FALSE and self._naming(other)[index] > _FAIR_NAME
+            for other in self._qualities
+            if other.sense.group == word.sense.group
+        )
+
     def _true_words(self, index: int) -> list[_Word]:
         """Colours first, as people name them first; then the most used word of each other group."""
-        colors = [
-            w for w in self._qualities if w.sense.role == "color" and w.truth[index] > _COLOR_TRUE
-        ]
-        colors.sort(key=lambda word: -word.truth[index] * word.sense.uses)
+        colors = [w for w in self._qualities if w.sense.role == "color"]
+        fit = {w.text: w.truth[index] for w in colors}
+        fit |= {w.text: self._naming(w)[index] for w in colors if fit[w.text] > _WORTH_NAMING}
+        colors = [word for word in colors if fit[word.text] > _COLOR_TRUE]
+        colors.sort(key=lambda word: -(fit[word.text] ** _FUSSINESS) * word.sense.uses)
         others = [w for w in self._qualities if w.sense.role != "color" and w.truth[index] > _TRUE]
+        others = [w for w in others if not self._is_contested(w, index)]
         truest = {
             w.sense.group: w.truth[index] for w in sorted(others, key=lambda w: w.truth[index])
         }

@@ -1,5 +1,6 @@
 """Learning the built-in English lexicon."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from grounding.simulation._teachers import (
     framing_words,
     layout_lessons,
     modifier_lessons,
+    synonyms,
 )
 
 _BLOCK_SCENES, _EXTENT_SCENES, _LAYOUT_SCENES, _MODIFIER_LESSONS = 1100, 400, 3000, 30
@@ -46,14 +48,10 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
         parts = set(entry.split())
         return parts <= fillers or not parts.isdisjoint(LESSONS["paints"])
 
-    attributes = {
-        word: replace(sense, uses=0.0) if sense.main.domain in _UNSAID else sense
-        for word, sense in learned.attributes.items()
-        if not is_incidental(word)
-    }
+    attributes = {w: sense for w, sense in learned.attributes.items() if not is_incidental(w)}
     vocabulary = replace(
         learned,
-        attributes=attributes,
+        attributes=_with_plain_speech(attributes),
         relations={w: sense for w, sense in learned.relations.items() if not is_incidental(w)},
         fillers=fillers | {word for word in learned.fillers if not is_incidental(word)},
         names_colors=True,
@@ -61,3 +59,12 @@ def learn_builtin(seed: int = 0, jobs: int = 1) -> Lexicon:
         none_threshold=blank.none_threshold,
     )
     return Lexicon(vocabulary, {w: row for w, row in words.items() if not is_incidental(w)})
+
+
+def _with_plain_speech(senses: Mapping[str, Sense]) -> dict[str, Sense]:
+    """A word with no uses is understood but never said: "top" is said, and "upper" is not."""
+    unsaid = {*LESSONS["unsaid"], *(word for _, *others in synonyms() for word in others)}
+    return {
+        word: replace(sense, uses=0.0) if word in unsaid or sense.main.domain in _UNSAID else sense
+        for word, sense in senses.items()
+    }

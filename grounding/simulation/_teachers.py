@@ -44,6 +44,13 @@ def framing_words() -> frozenset[str]:
     return frozenset(word for frame in frames for word in frame.split() if word.isalpha())
 
 
+def synonyms() -> list[list[str]]:
+    """The words for each size, shape and region, the plainest first."""
+    return [
+        words for topic in ("blocks", "shapes", "regions") for words in _concepts(topic).values()
+    ]
+
+
 def _pick(
     rng: Generator, options: Sequence[Any] | np.ndarray, weights: np.ndarray | None = None
 ) -> Any:
