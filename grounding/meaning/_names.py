@@ -28,7 +28,7 @@ PRESENT = -3.4  # under this, nothing is so called
 _ABOVE_PRESENT = (-30.0, 0.0, 0.2, 2.0, 6.0)
 _APPLIES = (-10.0, -4.5, 0.5, 3.0, 6.0)
 # Beside an object that fits well, one that fits far worse is not called so.
-_FITS_WELL, _FAR_WORSE, _STEEPNESS = 0.0, 1.5, 3.0
+_FITS_WELL, _FAR_WORSE, _STEEPNESS = 0.0, 1.0, 1.5
 _SEEN, _MOST = 0.8, 0.99  # the picture's part in a colour word's applicability, and the whole
 _OFTEN = 100.0  # uses, so that a speaker prefers such a word to LUX's other descriptions
 

@@ -18,6 +18,9 @@ _ENDINGS = (  # each with what replaces it
     *(("ves", "fe"), ("ves", "f"), ("mice", "mouse")),
 )
 _NOT_NOUNS = ("ing", "ed", "ly")  # endings, after a noun: "the mug standing there"
+# The model cannot tell "the empty bowl" from a full one, so such words stay unknown, and it asks.
+_STATES = {"broken", "rotten", "open", "full", "clean", "wet", "new", "old", "cold", "sharp"}
+_STATE_ENDINGS = ("ed", "y")
 _PORTIONS = ("pair", "piece", "pieces", "bunch")  # "a pair of scissors" is one thing
 _OF = "of"
 _LONGEST_SLIP = 2  # letters; a word that is longer than its guess by more is another word
@@ -134,6 +137,9 @@ class _Reader:
         parts = [at for at in span if self.words[at] != _OF or at in (start, last)]
         if not all(map(self._may_be_in_name, parts)):
             return False
+        modifiers = (self.words[at] for at in span[:-1] if not self._is_noun(at))
+        if any(word in _STATES or word.endswith(_STATE_ENDINGS) for word in modifiers):
+            return False
         opens_phrase = last == start and self._has(start - 1, *_DETERMINERS)  # "the butterfly"
         if not (opens_phrase or self._is_noun(last)) and self.words[last].endswith(_NOT_NOUNS):
             return False
@@ -199,7 +205,8 @@ class _Reader:
             return False
         is_quality = self.terms[following].is_quality and self._has_meaning(following)
         is_suffix = self.words[following] in ("colored", "coloured", "shaped")
-        return is_quality or is_suffix or self._has(following, *_STAND_INS)
+        is_noun = self._is_noun(following) and not self.tags[following]
+        return is_quality or is_suffix or is_noun or self._has(following, *_STAND_INS)
 
     def _is_noun(self, at: int) -> bool:
         return at < len(self.words) and bool(self._singular(at, at + 1, self.names.is_listed))
