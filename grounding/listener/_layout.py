@@ -47,6 +47,12 @@ class Layout:
         centroids[index] = point
         return replace(self, centroids=centroids)
 
+    def cleared(self, indices: list[int]) -> Self:
+        """With those objects off the table."""
+        centroids = self.centroids.copy()
+        centroids[indices] = np.nan
+        return replace(self, centroids=centroids)
+
     def size(self, index: int) -> np.ndarray:
         """Width and height."""
         return (self.high[index] - self.low[index])[_XY]

@@ -31,6 +31,7 @@ MOVED, UNMENTIONED, NO_MOVE = CHOICES = ("moved", "unmentioned", "no move")
 
 _FITS = 0.1  # the applicability under which words describe no object
 _SHORTEST_NAME, _ALIKE = 5, 0.7  # letters of a misspelt name, and the share that must match
+_FAMILIAR = 0.9  # the share of a sentence's words and pairs of words that training has seen
 _TRUE = 0.3  # the fit from which a description with a landmark holds already
 
 
@@ -113,7 +114,12 @@ def _moving(situation: Situation, request: Request, mentioned: Mentioned) -> flo
     if NO_MOVE in weights.get(Mentions.ALWAYS, {}) and not has_verb:
         return 1.0  # the weights have told it from the requests that move nothing
     selections = [each for order in request.orders for each in order.selections]
-    if len(mentioned.candidates) < 2 or (has_verb and len(selections) > 1 and not request.unknown):
+    if len(mentioned.candidates) == 1:
+        # With no verbs to go by, a move is what sounds like the moves that were heard.
+        _, contexts = next(mentioned.mentions.origins(0))
+        is_familiar = np.mean([each in weights for each in contexts]) >= _FAMILIAR
+        return float(is_familiar and "put" not in situation.vocabulary.grammar.completed.cues)
+    if has_verb and len(selections) > 1 and not request.unknown:
         return 0.0
     found = interpret(situation, request.referent)
     verdict = Verdict(situation, found, np.ones(situation.count, bool), names_thing=True)

@@ -14,6 +14,7 @@ import numpy as np
 from grounding.listener._layout import Layout
 from grounding.listener._spots import lattice
 
+OVERLAP = 0.1  # object lengths that a spot may overlap an object by, since the spots are coarse
 _REACH = 22  # half steps to each side; offsets beyond count as this
 _NEAR = 4  # half steps, within which each offset is a feature of its own
 _TABLE_STEPS = 6  # across the workspace
@@ -75,7 +76,7 @@ class Grid:
 
         others = layout.obstacles(moved, landmarks)
         gaps = layout.gaps(moved, spots, others) / layout.length(moved)
-        is_free = gaps.min(axis=1, initial=np.inf) > -_TOUCHING / 3
+        is_free = gaps.min(axis=1, initial=np.inf) > -OVERLAP
         supports = np.r_[np.full(is_free.sum(), -1), landmarks].astype(int)
         spots = np.vstack([spots[is_free], layout.centroids[landmarks]])
         neighbours = np.r_[(gaps[is_free] < _TOUCHING).sum(axis=1), [0] * len(landmarks)]

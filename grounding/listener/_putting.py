@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grounding.listener._offsets import Grid, offset_features
+from grounding.listener._offsets import OVERLAP, Grid, offset_features
 from grounding.listener._resolution import Destination
 from grounding.listener._spots import Site
 from grounding.parsing import SPACING, Vocabulary
@@ -27,6 +27,7 @@ WEIGHTS = {
 _LEAST_TRUTH = 0.1  # of the words at a free spot, under which there is no room
 _TOUCH = 0.03  # object lengths of overlap that are put down to noisy outlines
 _SAME_PLACE = 0.42  # object lengths within which a spot is as good as the one meant
+_LEAST_FREE = 0.2  # of the probability on an otherwise empty table, that must be on free spots
 _LIKELIEST = 4  # spots, between which a compromise is looked for
 
 
@@ -103,19 +104,27 @@ def put_as_learned(sites: Sequence[Site]) -> Spot:
     grid = Grid.of(layout, moved, origins, vocabulary.spacing)
     if not len(grid.spots):
         return Spot(None, "occupied")
-    chances = grid.probabilities([_summed(vocabulary, site.anchor.contexts) for site in sites])
+    weights = [_summed(vocabulary, site.anchor.contexts) for site in sites]
+    chances = grid.probabilities(weights)
+    landmarks = [index for site in sites for index in site.landmarks]
+    obstacles = layout.obstacles(moved, landmarks)
+    # Nobody asked for a taken place in training, so the weights would just choose the next best.
+    others = [index for index in obstacles if index not in landmarks]
+    wanted = Grid.of(layout.cleared(others), moved, origins, vocabulary.spacing)
+    gaps = layout.gaps(moved, wanted.spots, others).min(axis=1, initial=np.inf)
+    is_free = (gaps > -OVERLAP * layout.length(moved)) | (wanted.supports >= 0)
+    failure = "occupied" if wanted.probabilities(weights) @ is_free < _LEAST_FREE else ""
     likeliest = np.argsort(-chances, kind="stable")[:_LIKELIEST]
     if (support := grid.supports[likeliest[0]]) >= 0:
         on = situation.view.scene.objects[support].id
-        return Spot(_at(grid.spots[likeliest[0]], on), probability=float(chances[likeliest[0]]))
+        return Spot(_at(grid.spots[likeliest[0]], on), failure, float(chances[likeliest[0]]))
     spots = grid.spots[likeliest[grid.supports[likeliest] < 0]]
     points = ((spots[:, None] + spots) / 2).reshape(-1, 2)
-    obstacles = layout.obstacles(moved, [index for site in sites for index in site.landmarks])
     gaps = layout.gaps(moved, points, obstacles).min(axis=1, initial=np.inf)
     apart = np.linalg.norm(points[:, None] - grid.spots, axis=2) / layout.length(moved)
     masses = np.exp(-((apart / _SAME_PLACE) ** 4)) @ chances
     best = int((masses * (gaps >= min(gaps[0], 0))).argmax())
-    return Spot(_at(points[best]), probability=float(masses[best]))
+    return Spot(_at(points[best]), failure, float(masses[best]))
 
 
 def _summed(vocabulary: Vocabulary, contexts: Sequence[str]) -> np.ndarray:

@@ -63,6 +63,28 @@ def test_a_learned_move_is_not_ok_without_its_landmark(learned, landmark):
     assert learned.resolve(without, f"7 wo {landmark} no mun ni oite").status != "ok"
 
 
+def test_colours_and_a_region_are_learned_from_moves_alone():
+    def moves(count, rng):
+        for number in range(count):
+            scene, (moved, landmark, _) = scattered(rng)
+            x, y = scene.objects[1].centroid
+            said, point = (f"bajo el {landmark}", (x, y + 50)) if number % 2 else ("allá", (30, 30))
+            yield Example(str(number), scene, f"pon el {moved} {said}", 0, destination=point)
+
+    rng = np.random.default_rng(0)
+    lexicon = learn_examples(list(moves(80, rng)), language="und", from_scratch=True)
+    for move in moves(10, rng):
+        answer = lexicon.resolve(move.scene, move.text)
+        assert answer.referents == ["a"]
+        if answer.status == "ok" or "allá" in move.text:
+            assert answer.destination.point == pytest.approx(move.destination, abs=640 / 12)
+    free, taken = (
+        table(("red", 90, 90), ("blue", 300, 200), ("green", 300, y)) for y in (400, 250)
+    )
+    assert lexicon.resolve(free, "pon el red bajo el blue").status == "ok"
+    assert "no free place" in lexicon.resolve(taken, "pon el red bajo el blue").reason
+
+
 def test_a_stored_weight_of_an_unknown_feature_is_named(learned, tmp_path):
     learned.save(path := tmp_path / "moves.json")
     stored = json.loads(path.read_text(encoding="utf-8"))
