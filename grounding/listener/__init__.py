@@ -10,6 +10,7 @@ from grounding.listener._equation import (
     feature_names,
     feature_values,
     is_condition,
+    loosened,
 )
 from grounding.listener._features import FEATURES
 from grounding.listener._interpretation import (
@@ -68,6 +69,7 @@ __all__ = [
     "interpret_text",
     "is_condition",
     "layout_of",
+    "loosened",
     "offset_features",
     "offset_weights",
     "resolve",

@@ -11,6 +11,7 @@ A feature's weight is the sum of its weights in each context that the claim is i
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -131,6 +132,15 @@ def absolute_weights(vocabulary: Vocabulary) -> dict[Context, dict[str, float]]:
         context: {**_defaults(vocabulary, context), **vocabulary.feature_weights.get(context, {})}
         for context in sorted({*modes, *vocabulary.feature_weights})
     }
+
+
+def loosened(vocabulary: Vocabulary) -> Vocabulary:
+    """With the weights from which training on free speech starts, where it has none of its own."""
+    weights = absolute_weights(vocabulary)
+    for context in weights.keys() - vocabulary.feature_weights.keys():
+        for each in FEATURES:
+            weights[context][each.name] = round(weights[context][each.name] * each.loosely, 3)
+    return replace(vocabulary, feature_weights=weights)
 
 
 def _defaults(vocabulary: Vocabulary, context: Context) -> dict[str, float]:

@@ -22,6 +22,7 @@ class Feature:
     name: str
     compute: Function
     defaults: dict[str, float]
+    loosely: float
 
     def default(self, role: str, mode: str) -> float:
         """The weight in a lexicon that stores none, for a word of this role used in this mode."""
@@ -36,16 +37,19 @@ class Feature:
 FEATURES: list[Feature] = []
 
 
-def feature(usual: float, **special: float) -> Callable[[Function], Function]:
+def feature(
+    usual: float, *, loosely: float = 1.0, **special: float
+) -> Callable[[Function], Function]:
     """Register a feature with its default weights.
 
     `special` gives them for a plain word of one role (color, size, noun, place, relation, person,
     number), for one degree (more, most, less, relatively, ordinal), for a compared colour (shade),
-    or for all other degrees (graded).
+    or for all other degrees (graded). The defaults suit careful requests, and training on free
+    speech starts from `loosely` times them.
     """
 
     def register(function: Function) -> Function:
-        FEATURES.append(Feature(function.__name__, function, {"usual": usual, **special}))
+        FEATURES.append(Feature(function.__name__, function, {"usual": usual, **special}, loosely))
         return function
 
     return register
@@ -81,14 +85,14 @@ def within(claim: Claim) -> np.ndarray | None:
     return _log_ratio(claim, claim.within, _members_mean(claim, claim.within), floor=0.03)
 
 
-@feature(0, size=0.7, color=0.7, place=0.5, relation=1.0, graded=0)
+@feature(0, size=0.7, color=0.7, place=0.5, relation=1.0, graded=0, loosely=0.3)
 def foremost(claim: Claim) -> np.ndarray | None:
     """The same for a plain word, by a margin that anyone would see: "the big one" of two is the
     bigger, and "left of the ball" is the nearest on that side."""
     return _log_ratio(claim, claim.foremost, _members_mean(claim, claim.foremost), floor=0.02)
 
 
-@feature(0, color=1.2, noun=0.9, shade=0.3)
+@feature(0, color=1.2, noun=0.9, shade=0.3, loosely=0.35)
 def naming(claim: Claim) -> np.ndarray | None:
     """How good a name a colour or shape word is, whatever the light, and against other names."""
     usual = 0.0 if claim.naming is None else claim.naming.sum() / len(claim.naming)

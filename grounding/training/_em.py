@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding.association import Corpus, Findings, Referents
-from grounding.listener import Interpretation, Mention, Situation, interpret
+from grounding.listener import Interpretation, Mention, Situation, interpret, loosened
 from grounding.meaning import Field, Sense
 from grounding.parsing import Description, Vocabulary, read_request, with_senses
 from grounding.training._calibration import with_harmless_unknown, with_none_threshold
@@ -21,7 +21,10 @@ SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
 
 _MOST_SAMPLED = 16_000  # utterances; the tests see all, but fields and weights settle before this
 _PARTS = 2
-_FIRST_BEAM, _LAST_BEAM = 3, 8  # readings of each utterance
+_FIRST_BEAM, _LAST_BEAM = 4, 8  # readings of each utterance
+_CORPUS = (
+    200  # targets, which are enough to learn how far these speakers can be taken at their word
+)
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
 
 
@@ -57,6 +60,8 @@ class ExpectationMaximisation:
         """Each iteration refits the fields. The last also fits the weights, if `weighs`, and only
         it needs the less likely readings."""
         weighs &= self._has_targets
+        if weighs and sum(each.target is not None for each in self.corpus.examples) >= _CORPUS:
+            vocabulary = loosened(vocabulary)
         heard = self._parsed(vocabulary, self._chosen(rng))
         first, readers = vocabulary, [vocabulary] * _PARTS
         for _ in range(max(iterations - 1, weighs)):

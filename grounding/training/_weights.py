@@ -31,7 +31,7 @@ _SHARED_SPREADS = (0.3, 0.15)  # for all words of a group
 _WORD_SPREADS = (0.2, 0.2)
 _MOVE_SPREAD, _COHERENCE_SPREAD = 1.0, 0.3
 _STRAY = 0.02  # the share of targets that no listener could find
-_STEPS = 40
+_STEPS = 25  # of L-BFGS; more fit the training speakers better, and other speakers no better
 _LEAST_WEIGHT = 0.005  # a smaller one is not worth storing
 
 
