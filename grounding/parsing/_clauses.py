@@ -84,7 +84,8 @@ def _has_goal(clause: Clause) -> bool:
     if any_has(rest, "me") or any_has(rest[:1], "relative"):
         return False
     if clause.verb == "carry":
-        return any_has(rest, "grounded", "between")
+        is_attribute = any_has(rest[:1], "link") and not any_has(rest[:1], "toward")
+        return any_has(rest, "grounded", "between") and not is_attribute  # "of red colour"
     named = [word for word in rest[1:3] if word.has("grounded")]
     if not (any_has(rest[:1], "toward") and named and named[0].term.attribute):
         return False

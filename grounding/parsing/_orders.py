@@ -117,9 +117,12 @@ class OrderReader:
             every = Quantity(count=0)
             last = replace(last, quantity=every)
             selections = [
-                each if any_has(part, *NOUNS) else replace(each, quantity=every)
+                each
+                if any_has(part, *NOUNS) and not any_has(part, "plural")
+                else replace(each, quantity=every)
                 for each, part in zip(selections, parts, strict=False)
             ]
+        placements = [_fastened(each) for each in placements] if act == "stack" else placements
         said = [word for part in parts for word in part]
         unmeasured = tuple(unmeasured_words(self.vocabulary, said).items())
         doubtful = doubtful_words(self.vocabulary, said, clause.moves)
@@ -167,6 +170,14 @@ class OrderReader:
         if is_definite and selection.quantity.kind == "the":
             return selection
         return replace(selection, quantity=Quantity(count=0))  # "everything but red"
+
+
+def _fastened(placement: Placement) -> Placement:
+    """What is stacked or attached "to" an object goes on it."""
+    if (place := placement.place) is None:
+        return placement
+    anchors = tuple(replace(a, kind="on") if a.kind == "to" else a for a in place.anchors)
+    return replace(placement, place=replace(place, anchors=anchors))
 
 
 def _act_of(clause: Clause) -> Act:
@@ -229,14 +240,24 @@ def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
 
 
 def _with_shared_words(parts: Sequence[Sequence[Word]]) -> list[Sequence[Word]]:
-    """In "both the big and the small red one", "both" counts the parts, and each is red."""
+    """In "both the big and the small red one", "both" counts the parts, and each is red. In
+    "the big green and blue balls", each is big and a ball."""
     shared = list(parts)
     for at in reversed(range(len(parts) - 1)):
         part = [word for word in parts[at] if not (word.has("all") and word.has("number"))]
         part = list(parts[at]) if any_has(part, "things", "plural") else part
-        if any_has(part, "grounded") and not any_has(part, "color", *NOUNS):
-            following = shared[at + 1][phrase_spans(shared[at + 1])[0]]
-            part += [word for word in following if word.has("color", "noun")]
+        if any_has(part, "grounded") and not any_has(part, *NOUNS):
+            span = phrase_spans(shared[at + 1])[0]
+            following, kinds = (
+                shared[at + 1][span],
+                ["noun", *["color"] * (not any_has(part, "color"))],
+            )
+            if any_has(following[:1], "color") and any_has(following, "things", "plural"):
+                sizes = [word for word in part[: find(part, "color")] if word.has("quality")]
+                shared[at + 1] = (
+                    [*sizes, *shared[at + 1]] if "color" not in kinds else shared[at + 1]
+                )
+            part += [word for word in following if word.has(*kinds)]
         shared[at] = part
     return shared
 

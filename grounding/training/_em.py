@@ -22,9 +22,7 @@ SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
 _MOST_SAMPLED = 16_000  # utterances; the tests see all, but fields and weights settle before this
 _PARTS = 2
 _FIRST_BEAM, _LAST_BEAM = 4, 8  # readings of each utterance
-_CORPUS = (
-    200  # targets, which are enough to learn how far these speakers can be taken at their word
-)
+_CORPUS = 200  # targets, enough to learn how far these speakers can be taken at their word
 _LEAST_USES = 1.5  # that are worth refitting a known sense for
 
 

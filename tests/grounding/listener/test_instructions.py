@@ -34,6 +34,8 @@ def cases(text):
 
 
 ACTIONS = """
+c>f     | attach the blue one to the yellow one
+c       | you can bring for me the block of blue colour?
 c       | Would you be so kind as to fetch the blue block?
 c       | Hi! Could you pass me the blue one? Thanks a lot
 c       | why don't you take the blue one
@@ -114,6 +116,7 @@ c f         | both the blue one and the yellow one
 c f         | the blue one as well as the yellow one
 c f         | everything that is not red or green
 c f         | blue and yellow
+b e         | the big red and green ones
 c f         | the blue and the yellow ones
 c f         | the blue and yellow blocks
 a c f       | the blue one, the yellow one and the small red one

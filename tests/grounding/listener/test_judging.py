@@ -186,6 +186,13 @@ def test_comparisons_and_alternatives(text, meant):
     assert chosen(MIXED, text) == meant
 
 
+def test_a_noun_after_two_colours_is_said_of_both():
+    balls = [(paint, disc(x, 100, 30)) for paint, x in (("green", 100), ("blue", 300))]
+    scene = outlined(*balls, ("green", bar(300, 300, 60, 60)))
+    answer = Lexicon.builtin().resolve(scene, "the green and blue balls")
+    assert (answer.status, answer.referents) == ("ok", ["a", "b"])
+
+
 def test_the_odd_one_out_differs_in_colour_or_in_size():
     reds = [("red", x, 240) for x in (80, 200, 320)]
     assert chosen(table(*reds, ("blue", 440, 240)), "the odd one out") == "d"
