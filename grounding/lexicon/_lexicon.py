@@ -138,8 +138,12 @@ class Lexicon:
 
     def group_of(self, word: str) -> str | None:
         """The sensor group in which a word or unit has its meaning, learned or built in."""
-        sense = self._sense(word)
-        return sense.group if sense else None
+        if (sense := self._sense(word)) is None:
+            return None
+        evidence = self._vocabulary.evidence.get(word)
+        return (
+            evidence.confirmed if evidence and evidence.confirmed in sense.groups else sense.group
+        )
 
     def field(self, word: str, scene: Scene) -> np.ndarray | None:
         """How well a word applies to each object, from 0 to 1; for a relation, n×n values indexed

@@ -25,6 +25,7 @@ _GROUP_ODDS = {"color": 1.0, "noun": 1.0, "quality": 0.7, "size": 0.25, "place":
 _EMBEDDING_ODDS = 12.0
 _PAIR_ODDS = 0.15  # times the odds of both groups
 _THING_ODDS = 0.05  # that it names this very thing
+_UNLIKE = 1.6  # the widening of a region past which its examples are not all one thing
 _NAMED_ODDS = 0.2  # factor for a group that another word of the phrase is about
 _SLIP = 0.01  # the share of lessons that point at the wrong object
 _SMALLEST = 0.01  # share of all objects; things recur on one table, however rare they are
@@ -111,7 +112,8 @@ def _new(by_group: dict[str, list[Region]], evidence: Evidence) -> Iterator[_Can
     for pair in combinations(lasting, 2):
         prior = _PAIR_ODDS * min(odds[pair[0]], 1) * min(odds[pair[1]], 1)
         yield from (_Candidate(prior, both) for both in product(*map(by_group.__getitem__, pair)))
-    if len(lasting) > 2 and not evidence.is_relation:
+    is_alike = all(by_group[name][0].widening < _UNLIKE for name in lasting)
+    if len(lasting) > 2 and is_alike and not evidence.is_relation:
         yield _Candidate(_THING_ODDS, tuple(_narrowest(by_group[n][0]) for n in lasting), True)
 
 

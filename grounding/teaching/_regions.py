@@ -86,6 +86,7 @@ class Region:
     applies: np.ndarray  # to each row; to an example, as the other examples predict
     sizes: np.ndarray  # the share of all objects that it takes in
     is_fitted: bool = False  # whether it was drawn around these very examples
+    widening: float = 1.0  # how far their differences have stretched it
 
     def with_shares(self, shares: np.ndarray) -> Field:
         if self.field.prototype is None or not self.is_fitted:
@@ -117,7 +118,11 @@ def regions(vocabulary: Vocabulary, domain: Domain, rows: Rows) -> list[Region]:
             applies[row] = fit(values[np.delete(shown, at)]).by_radius(values[row])
         field = Field(domain, axis=_axis(domain, prototype), prototype=prototype)
         found.append(
-            replace(_region(field, share * _RADIUS_PRIOR, applies.T, sizes, others), is_fitted=True)
+            replace(
+                _region(field, share * _RADIUS_PRIOR, applies.T, sizes, others),
+                is_fitted=True,
+                widening=widening,
+            )
         )
     return found + known
 
