@@ -99,6 +99,21 @@ def naming(claim: Claim) -> np.ndarray | None:
     return _log_ratio(claim, claim.naming, usual, floor=0.02)
 
 
+@feature(1.5, graded=0, shade=0)
+def uniqueness(claim: Claim) -> np.ndarray | None:
+    """Of a taught word: whoever says "the blicket" expects one object to fit, which favours the
+    hypotheses under which only one does."""
+    sense = claim.uses[0].term.attribute if claim.mode == "plain" and claim.uses else None
+    if sense is None or len(sense.hypotheses) < 2 or claim.kind != sense.group or claim.landmarks:
+        return None
+    situation, held = claim.situation, claim.situation.mixture(sense)
+    applies = np.array([situation.product(each.fields, claim.uses[0].aspect) for each in held])
+    before = np.array([each.probability for each in held])
+    # Once for the chance of there being so few, and once for being the one meant among them.
+    after = before / np.maximum(1, applies.sum(axis=1)) ** 2
+    return np.log((after @ applies / after.sum() + 0.02) / (before @ applies + 0.02))
+
+
 def _log_ratio(
     claim: Claim, values: np.ndarray | None, usual: float, floor: float
 ) -> np.ndarray | None:
