@@ -29,6 +29,9 @@ _ABOVE_PRESENT = (-30.0, 0.0, 0.2, 2.0, 6.0)
 _APPLIES = (-10.0, -4.5, 0.5, 3.0, 6.0)
 # Beside an object that fits well, one that fits far worse is not called so.
 _FITS_WELL, _FAR_WORSE, _STEEPNESS = 0.0, 1.0, 1.5
+# A block has little to be known by, so the model takes many for erasers and magnets. It is as
+# good a block as any if it passes this lower threshold.
+_BLOCKS, _PLAIN_PRESENT = ("block", "cube", "brick"), -5.4
 _SEEN, _MOST = 0.8, 0.99  # the picture's part in a colour word's applicability, and the whole
 _OFTEN = 100.0  # uses, so that a speaker prefers such a word to LUX's other descriptions
 
@@ -124,11 +127,14 @@ class Names:
         if odds.max() == _SURE:
             odds[odds == _LIKELY] = _UNLIKELY
         if self.sees:
-            odds = np.fmax(odds, _calibrated(things.log_odds(view.scene, noun)))
+            seen = things.log_odds(view.scene, "block" if noun in _BLOCKS else noun)
+            odds = np.fmax(odds, _calibrated(seen, is_plain=noun in _BLOCKS))
         return np.maximum(odds, _APPLIES[0])
 
 
-def _calibrated(odds: np.ndarray) -> np.ndarray:
+def _calibrated(odds: np.ndarray, *, is_plain: bool) -> np.ndarray:
+    if is_plain:
+        return np.interp(odds - _PLAIN_PRESENT, _ABOVE_PRESENT, _APPLIES)
     behind = min(np.nanmax(odds), _FITS_WELL) - odds
     applies = np.interp(odds - PRESENT, _ABOVE_PRESENT, _APPLIES)
     beside_best = np.maximum(_STEEPNESS * (_FAR_WORSE - behind), _APPLIES[1])

@@ -22,6 +22,7 @@ _NOT_NOUNS = ("ing", "ed", "ly")  # endings, after a noun: "the mug standing the
 _STATES = {"broken", "rotten", "open", "full", "clean", "wet", "new", "old", "cold", "sharp"}
 _STATE_ENDINGS = ("ed", "y")
 _PORTIONS = ("pair", "piece", "pieces", "bunch")  # "a pair of scissors" is one thing
+_SHAPES = ("cube", "brick")  # a block, of the shape that the lexicon knows
 _OF = "of"
 _LONGEST_SLIP = 2  # letters; a word that is longer than its guess by more is another word
 
@@ -75,6 +76,8 @@ def _named(taught: frozenset[str], vocabulary: Vocabulary, terms: Sequence[Term]
         else:
             text = " ".join(term.text for term in terms[at:end])
             sense = vocabulary.once((NAME.name, noun), partial(vocabulary.names.sense, noun))
+            if noun in _SHAPES and (shape := terms[at].attribute):
+                sense = replace(sense, fields=sense.fields + shape.fields)
             joined.append(Term(text, (noun,), attribute=sense))
         at = end
     return joined

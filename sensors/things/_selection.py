@@ -15,6 +15,7 @@ _AGREEING_IOU = 0.7  # between a box and a region of one colour
 _AGREED_SHARE = 0.3  # of the least score, which is enough for such a box
 _INSIDE = 0.7  # of a box, or of a mask, that lies within another
 _LARGEST = 0.75  # of the picture; a larger box is the table
+_GROUPS = (2, 0.75), (4, 0.4)  # so many members, each with this share of the box's score
 _LEAST_SIDE = 4  # pixels
 _HELD_SCORE = 0.6  # times a holder's score; a weaker box inside it is its bottom or its pattern
 
@@ -71,9 +72,23 @@ def whole_objects(
             return bool(scores[large] >= _HELD_SCORE * scores[small])
         return _share_on(cutout(small), cutout(large)) < 1 - _INSIDE
 
+    def is_group(whole: int) -> bool:
+        """Whether a box holds several things that both perceivers find, nearly as surely as it."""
+        members: list[int] = []
+        for i in ranked:
+            if not agreed[i] or areas[i] > _SAME_IOU * areas[whole]:
+                continue
+            is_apart = all(_shared_area(boxes[i], boxes[m]) < _CROWDED * areas[i] for m in members)
+            if is_apart and lies_within(boxes[i], boxes[whole]):
+                members.append(i)
+        return not found.is_holder[whole] and any(
+            (scores[members] >= share * scores[whole]).sum() >= count for count, share in _GROUPS
+        )
+
+    ranked = sorted(np.flatnonzero(usable).tolist(), key=lambda i: -scores[i])
     kept: list[int] = []
-    for i in sorted(np.flatnonzero(usable).tolist(), key=lambda i: -scores[i]):
-        if len(kept) < most and all(is_beside(i, other) for other in kept):
+    for i in ranked:
+        if len(kept) < most and all(is_beside(i, other) for other in kept) and not is_group(i):
             kept.append(i)
 
     taken, objects = nothing.copy(), []

@@ -169,6 +169,12 @@ def test_doubles_parts_and_groups_are_dropped():
     ]
 
 
+def test_a_strong_box_around_two_regions_is_their_group():
+    boxes = np.array([(18, 18, 114, 34), (18, 18, 34, 34), (98, 18, 34, 34)])
+    found = Detections(boxes, np.array([0.3, 0.25, 0.25]), np.zeros(3, bool))
+    assert [each.mask.sum() for each in whole_objects(table(), found, boxes[1:], 100)] == [900, 900]
+
+
 def test_a_thing_in_a_bowl_is_kept_and_cut_out_of_it():
     rgb = table()
     rgb[60:110, 40:100], rgb[75:95, 60:80] = (30, 30, 200), (240, 220, 40)
