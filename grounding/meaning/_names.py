@@ -32,7 +32,7 @@ _FITS_WELL, _FAR_WORSE, _STEEPNESS = 0.0, 1.0, 1.5
 # A block has little to be known by, so the model takes many for erasers and magnets. It is as
 # good a block as any if it passes this lower threshold.
 _BLOCKS, _PLAIN_PRESENT = ("block", "cube", "brick"), -5.4
-_SEEN, _MOST = 0.8, 0.99  # the picture's part in a colour word's applicability, and the whole
+_SEEN, _MOST = 0.88, 0.99  # the picture's part in a colour word's applicability, and the whole
 _OFTEN = 100.0  # uses, so that a speaker prefers such a word to LUX's other descriptions
 
 
