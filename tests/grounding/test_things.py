@@ -44,13 +44,14 @@ def test_everyday_things_are_found_named_taught_and_followed(tmp_path):
         return scene
 
     scene = settled(table())
-    cup, ball = scene.object_at((140, 110)), scene.object_at((500, 350))
+    cup, ball = scene.objects
+    assert cup.box == pytest.approx((35, 70, 190, 176), abs=15)
     assert ball.area == pytest.approx(np.pi * 55**2, rel=0.1)
     assert all(np.isfinite(group.measure(scene)[0]).any() for group in sensors.GROUPS.values())
 
     for text, meant in (("the cup", cup), ("the espresso", cup), ("the blue ball", ball)):
         answer = lexicon.resolve(scene, f"give me {text}")
-        assert (answer.status, scene.object_at(answer.ranking[0].centroid)) == ("ok", meant)
+        assert (answer.status, answer.referents) == ("ok", [meant.id])
     for absent in ("banana", "stethoscope"):
         assert lexicon.resolve(scene, f"give me the {absent}").status == "none"
 
@@ -59,8 +60,9 @@ def test_everyday_things_are_found_named_taught_and_followed(tmp_path):
     assert stored["groups"]["appearance"]["model"] == ENCODER.default
 
     moved = table(cup_at=200)
-    assert follower.see(moved, SETUP).object_at((140, 110)) is None
+    assert follower.see(moved, SETUP).objects == (ball,)
     later = settled(moved)
     assert later.object_at((500, 350)).appearance is ball.appearance
     answer = Lexicon.load(tmp_path / "words.json").resolve(later, "my widget")
-    assert answer.ranking[0].id == later.object_at((310, 110)).id
+    assert answer.ranking[0].id == later.objects[0].id
+    assert later.objects[0].box[0] == pytest.approx(205, abs=15)
