@@ -1,6 +1,6 @@
 """Referent accuracy on what real people said, beside words-as-classifiers and plain kernel fields.
 
-python -m benchmarks.corpora [pentomino] [tabletop] [colors] [--jobs N]
+python -m benchmarks.corpora [pentomino] [tabletop] [colors] [mandarin] [--jobs N]
 """
 
 import argparse
@@ -34,15 +34,16 @@ def folded(name, by):
         yield recording, taught, [examples[index] for index in sorted(held)]
 
 
-def train_to_dev():
-    train, dev = (Recording.open(DATA / "colors-in-context" / part) for part in ("train", "dev"))
+def train_to_dev(name):
+    train, dev = (Recording.open(DATA / name / part) for part in ("train", "dev"))
     yield train, train.examples(), dev.examples()
 
 
 PARTS = {
     "pentomino": ("pentomino, folds by speaker", lambda: folded("pentomino", "speaker")),
     "tabletop": ("tabletop from pixels, folds by scene", lambda: folded("tabletop", "scene")),
-    "colors": ("colors-in-context, train to dev", train_to_dev),
+    "colors": ("colors-in-context, train to dev", lambda: train_to_dev("colors-in-context")),
+    "mandarin": ("colors-mandarin, train to dev", lambda: train_to_dev("colors-mandarin")),
 }
 
 

@@ -36,6 +36,11 @@ def _spaced(character: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    pieces = _FRACTION.split(_UNSPACED.sub(r" \1 ", normalized(text)))
+    return runs_of(_UNSPACED.sub(r" \1 ", normalized(text)))
+
+
+def runs_of(text: str) -> list[str]:
+    """What stands between the spaces and punctuation of a normalized text, and that punctuation."""
+    pieces = _FRACTION.split(text)
     spaced = "".join(p if at % 2 else "".join(map(_spaced, p)) for at, p in enumerate(pieces))
     return [word for part in spaced.split() if (word := part.strip("'"))]

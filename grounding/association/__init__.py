@@ -5,9 +5,10 @@ Read `_equations` beside the paper. `_cells` turns a group's values into counts,
 the results, and `_findings` chooses the groups.
 """
 
-from grounding.association._attributes import attribute_evidence
+from grounding.association._attributes import AttributeEvidence, attribute_evidence
 from grounding.association._cells import sample
 from grounding.association._corpus import Corpus
+from grounding.association._discovery import Splitter
 from grounding.association._findings import Findings
 from grounding.association._gaps import Gap, find_gaps
 from grounding.association._referents import Referents
@@ -18,11 +19,13 @@ from grounding.association._word_tests import LEAST_COUNT, GroupEvidence, WordTe
 __all__ = [
     "LEAST_COUNT",
     "Association",
+    "AttributeEvidence",
     "Corpus",
     "Findings",
     "Gap",
     "GroupEvidence",
     "Referents",
+    "Splitter",
     "WordTests",
     "attribute_evidence",
     "find_gaps",

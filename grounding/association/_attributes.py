@@ -78,7 +78,10 @@ class _Uses:
         has_landmark = has_target & (landmarks >= 0)
         unpointed = np.where(has_target, (1 - _ABOUT_TARGET) * ~has_landmark, 1)
         self.prior = np.repeat(unpointed / self.sizes + 1e-12, self.sizes)
-        self.prior[(self.starts + targets)[has_target]] += _ABOUT_TARGET
+        is_own = (
+            np.array([word in corpus.own[n] for n in self.examples]) if corpus.is_guided else True
+        )
+        self.prior[(self.starts + targets)[has_target & is_own]] += _ABOUT_TARGET
         self.prior[(self.starts + landmarks)[has_landmark]] += _ABOUT_LANDMARK
 
     def sums(self, values: np.ndarray) -> np.ndarray:
@@ -146,7 +149,7 @@ def attribute_evidence(corpus: Corpus, space: Space, rng: np.random.Generator) -
         choices,
         scene_numbers,
         stratum_of,
-        corpus.tally([[(corpus.held[n], weight) for n in numbers] for numbers, weight in rows]),
+        corpus.tally([[(corpus.own[n], weight) for n in numbers] for numbers, weight in rows]),
         np.array([len(numbers) * weight for numbers, weight in rows]),
         cells.classes,
         None if cells.classes is None else with_families(alternatives @ cells.classes, np.max),

@@ -11,10 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from grounding._example import Example
+from grounding.association._discovery import Splitter, discovered_words
+from grounding.association._own_words import own_words
 from grounding.association._units import candidate_units, find_units
 from grounding.meaning import View
 from grounding.parsing import COMMA, STOP, Vocabulary
 
+_SMALL = 400  # utterances, in which a word is heard too seldom to stand out from much noise
 _SHARED_SENTENCE = 0.02  # a sentence of more scenes than this share recurs by chance
 _VARIANTS = 4  # sentences that differ in one word alone, from which they are a frame with a slot
 _STOCK_SHARE = 0.3  # of the different sentences that must fill slots for the talk to be formulaic
@@ -23,7 +26,9 @@ _STOCK_SHARE = 0.3  # of the different sentences that must fill slots for the ta
 class Corpus:
     """`entries` are the stems, then the multi-word units that are worth a test."""
 
-    def __init__(self, examples: Sequence[Example], start: Vocabulary) -> None:
+    def __init__(
+        self, examples: Sequence[Example], start: Vocabulary, splitter: Splitter | None = None
+    ) -> None:
         self.examples = [each for each in examples if each.scene.objects and each.text.strip()]
         self._index_scenes()
         pointed = list(zip(self.scene_of, (each.target for each in self.examples), strict=True))
@@ -32,7 +37,9 @@ class Corpus:
         self.repeats = np.array([1 if at is None else times[scene, at] for scene, at in pointed])
 
         self.grammar, self.fillers = start.grammar, start.fillers
-        said = [start.grammar.split(each.text) for each in self.examples]
+        texts = [each.text for each in self.examples]
+        known = discovered_words(texts, start, splitter)
+        said = [start.grammar.split(text, known) for text in texts]
         self.forms = Counter(word for words in said for word in set(words) - {STOP, COMMA})
         self.stem_of = _stems(self.forms, start)
         self.sentences = [[self.stem_of.get(word, word) for word in words] for words in said]
@@ -41,6 +48,24 @@ class Corpus:
         self.entries = [*stems, *self.units]
         self.index = {entry: number for number, entry in enumerate(self.entries)}
         self.held = [self.entries_in(sentence) for sentence in self.sentences]
+        # A small corpus leans on its language file, where a large one can let the data speak.
+        self.has_only_grammar = bool(start.grammar.cues) and not start.names_colors
+        self.is_guided = self.has_only_grammar and len(said) < _SMALL
+        self.own = self.held  # the entries that may be about the target
+        if self.is_guided:
+            self.own = [
+                self.entries_in(
+                    [
+                        w if keeps else STOP
+                        for w, keeps in zip(stems, own_words(words, self.grammar), strict=True)
+                    ]
+                )
+                if example.target is not None
+                else held
+                for example, words, stems, held in zip(
+                    self.examples, said, self.sentences, self.held, strict=True
+                )
+            ]
         self.holders: list[list[int]] = [[] for _ in self.entries]  # examples, by entry
         for number, held in enumerate(self.held):
             for entry in held:
@@ -74,6 +99,12 @@ class Corpus:
     def rgb(self) -> np.ndarray:
         """Of each object, scene after scene."""
         return np.vstack([view.rgb for view in self.views])
+
+    @cached_property
+    def is_function_word(self) -> np.ndarray:
+        """For each entry, whether the language file lists it, or a part of it."""
+        listed = self.grammar.is_listed
+        return np.array([any(map(listed, entry.split())) for entry in self.entries], bool)
 
     def entries_in(self, words: Sequence[str]) -> list[int]:
         found = (*words, *find_units(words, self.units))
@@ -125,7 +156,8 @@ def _frames(sentence: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 
 def _stems(forms: Mapping[str, int], start: Vocabulary) -> dict[str, str]:
-    """A word is a form of another only if that other is heard too, or is known."""
+    """A word is a form of another only if that other is heard too, or is known. Of forms that
+    agree, such as "rojo" and "rojas", the known or else the commonest one stands for all."""
     grammar = start.grammar
 
     def is_word(word: str) -> bool:
@@ -137,6 +169,10 @@ def _stems(forms: Mapping[str, int], start: Vocabulary) -> dict[str, str]:
             if start.has_meaning(word) or grammar.classes_of(word) or word in start.fillers:
                 break
             shorter, degree = grammar.stem(word, is_word) or (word, "")
+            if shorter in (agreeing := list(filter(is_word, grammar.agreeing(word)))):
+                shorter = min(
+                    (word, *agreeing), key=lambda w: (not start.has_meaning(w), -forms.get(w, 0), w)
+                )
             if not (degree and shorter in start.fillers):  # "upper" is not more "up"
                 word = shorter
         return word

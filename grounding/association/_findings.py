@@ -8,6 +8,7 @@ from grounding.association._alignment import names_target, target_chances
 from grounding.association._attributes import AttributeEvidence
 from grounding.association._caching import cached_method
 from grounding.association._cell_field import CellField
+from grounding.association._own_words import is_place_word
 from grounding.association._referents import Referents
 from grounding.association._relations import RelationEvidence
 from grounding.association._table import Association
@@ -112,11 +113,17 @@ class Findings:
     def on_trial(self, word: int) -> str | None:
         """The likeliest group of a word that was said of known targets, but too rarely to pass the
         test. Its meaning is used as far as the learned weights come to trust it."""
+        if self.corpus.is_guided:  # its content words have had a better look
+            return None
         holders = self.corpus.holders[word][:_RARE]
         pointed = (self.corpus.pointed[holders, 0] >= 0).sum()
         if self._unnamed[holders].sum() < max(LEAST_COUNT, _TRIAL_UNNAMED * pointed):
             return None
         merits, tests = {}, self.tests
+        singles = [name for name, each in tests.evidence.items() if not each.domain.pairwise]
+        if self.corpus.has_only_grammar and len(singles) == 1:
+            # There is no group to choose, and the language file has listed the fillers.
+            return None if self.corpus.is_function_word[word] else singles[0]
         is_rare = self.corpus.counts[word] <= _RARE
         for group, evidence in tests.evidence.items():
             if evidence.domain.pairwise or tests.results[group].p[word] > _HOPELESS_P:
@@ -133,6 +140,16 @@ class Findings:
             merits[group] = _merit(evidence.domain, gain) * field.uses
         best = max(merits, key=merits.__getitem__, default=None)
         return best if best and merits[best] > _TRIAL_BITS else None
+
+    def likely_relation(self, word: int) -> str | None:
+        """The group of a word that the language file lists among those for places. That it relates
+        objects then needs no proof, and only its field is left to learn."""
+        corpus = self.corpus
+        if not (corpus.is_guided and is_place_word(corpus.entries[word], corpus.grammar)):
+            return None
+        tests = {g: test for g, test in self.tests.results.items() if self.tests.domain(g).pairwise}
+        group = min(tests, key=lambda each: tests[each].p[word], default=None)
+        return group if group and tests[group].p[word] < _HOPELESS_P else None
 
     def is_unit(self, entry: str) -> bool:
         """Whether a run of words has a meaning as a whole."""

@@ -4,8 +4,9 @@ Every scene holds both orders of every pair, so co-occurrence cannot tell "above
 The words that describe objects must be known first: those on each side of a word pick its pair.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -47,15 +48,19 @@ def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, S
         # The landmarks of a move say where the object is to be, and not where it is.
         if situation.count < 2 or example.destination is not None:
             continue
+        chances = partial(_chances, situation, describing)
         usable = {
             w for w in words if w in describing and situation.is_measured(describing[w].group)
         }
+        # Some particles only join the words of one phrase, as 的 does in 红色的球.
+        words = [word for word in words if word not in corpus.grammar.cues.get("attributive", ())]
+        if corpus.grammar.order.landmark_first:
+            gaps += _gaps_after_landmarks(corpus, example, scene, words, usable, chances)
+            continue
         before = None
         earlier: list[str] = []
         for between, phrase in _phrases(words, usable):
-            truths = [situation.applicability(describing[word]) + _MISSPOKEN for word in phrase]
-            after = np.prod(truths, axis=0)
-            after /= after.sum()
+            after = chances(phrase)
             if between and (picked := _pairs(example, before, after)):
                 pairs, follows = picked
                 picking = corpus.entries_in([*earlier, STOP, *phrase])
@@ -66,6 +71,36 @@ def find_gaps(corpus: Corpus, vocabulary: Vocabulary, describing: Mapping[str, S
                 gaps.append(Gap(scene, pairs, corpus.entries_in(rest), picking, follows))
             before, earlier = after, phrase
     return gaps
+
+
+def _chances(situation: Situation, senses: Mapping[str, Sense], phrase: list[str]) -> np.ndarray:
+    """That the phrase is about each object."""
+    fit = np.prod([situation.applicability(senses[word]) + _MISSPOKEN for word in phrase], axis=0)
+    return fit / fit.sum()
+
+
+def _gaps_after_landmarks(
+    corpus: Corpus,
+    example: Example,
+    scene: int,
+    words: Sequence[str],
+    describing: set[str],
+    chances: Callable[[list[str]], np.ndarray],
+) -> Iterator[Gap]:
+    """Where a relation word follows its landmark. The figure is named next, as in "the ball's
+    left's box", or else it was named before, as in "the box is at the ball's left"."""
+    runs = [(is_phrase, list(run)) for is_phrase, run in groupby(words, describing.__contains__)]
+    for at, (is_phrase, phrase) in enumerate(runs[:-1]):
+        if not is_phrase:
+            continue
+        following = list(takewhile(lambda word: word != STOP, runs[at + 1][1][:_LONGEST_GAP]))
+        other = next(
+            (run for _, run in (*runs[at + 2 : at + 3], *runs[: at - 1 if at else 0][-1:])), []
+        )
+        picked = _pairs(example, chances(other) if other else None, chances(phrase))
+        if following and picked and not picked[1]:
+            picking = corpus.entries_in([*other, STOP, *phrase])
+            yield Gap(scene, picked[0], corpus.entries_in(following), picking, False)
 
 
 def _phrases(words: Sequence[str], describing: set[str]) -> Iterator[tuple[list[str], list[str]]]:

@@ -58,13 +58,16 @@ class WordTests:
 
     @cached_property
     def q(self) -> dict[str, np.ndarray]:
-        """Adjusted over all words and groups together."""
+        """Adjusted over all words and groups together. In a guided corpus the function words are
+        adjusted apart (stratified FDR; Sun et al. 2006), since few of them can be discoveries."""
         if not self.results:
             return {}
         p = np.array([test.p for test in self.results.values()])
         tested = np.array([test.permutations > 0 for test in self.results.values()])
         q = np.ones(p.shape)
-        q[tested] = q_values(p[tested])
+        apart = self.corpus.is_function_word if self.corpus.is_guided else np.zeros(p.shape, bool)
+        for stratum in (tested & apart, tested & ~apart):
+            q[stratum] = q_values(p[stratum]) if stratum.any() else 1
         return dict(zip(self.results, q, strict=True))
 
     def is_significant(self, word: int, group: str) -> bool:
@@ -100,6 +103,8 @@ class WordTests:
         """False-discovery control lets about one filler a run through. Such a word predicts little
         of unseen rows, so the less a word predicts, the surer its test must be."""
         gain = self.field(word, group).gain
+        if self.corpus.is_guided and not self.corpus.is_function_word[word]:
+            return gain > 0  # the language file has listed the fillers
         at_no_gain = max(_FIRM_P, FALSE_DISCOVERY_RATE / self._family)
         allowed = at_no_gain * 10 ** (gain / _GAIN_PER_DECADE)
         is_strong = gain > _LEAST_GAIN or self.strength(word, group) > _TELLING_BITS

@@ -1,8 +1,9 @@
 """`grounding live`: ask and teach in a browser."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -22,10 +23,38 @@ from grounding.cli._options import (
 from grounding.cli._output import print_json, say, warn
 from grounding.cli._speech_options import Transcribe, WhisperModel, load_transcriber
 
+if TYPE_CHECKING:
+    from grounding.lexicon import Lexicon
+
 
 class Seat(StrEnum):
     beside = "beside"
     opposite = "opposite"
+
+
+def _starting_lexicon(
+    path: Path | None, from_scratch: bool, language: str | None
+) -> "Lexicon | None":
+    """None leaves it to the recording that is continued, or else to the built-in one."""
+    from grounding.lexicon import Lexicon
+    from grounding.parsing import Grammar
+
+    if language is None:
+        return Lexicon.load(path) if path else Lexicon.empty() if from_scratch else None
+    if not re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", language.lower()):
+        raise InputError(f"--language takes a code such as es or zh-TW, not {language!r}")
+    code = Grammar.of(language).language
+    if path:
+        loaded = Lexicon.load(path)
+        if loaded.language != code:
+            raise InputError(f"{path}: its language is {loaded.language!r}, not {code!r}")
+        return loaded
+    if from_scratch:
+        return Lexicon.empty(code)
+    if code not in Grammar.shipped():
+        warn(f"No language file ships for {code!r}, so its verbs and negation are unknown.")
+        return Lexicon.empty(code)
+    return Lexicon.builtin() if code == "en" else Lexicon.untaught(code)
 
 
 def live(
@@ -47,6 +76,10 @@ def live(
     ] = None,
     lexicon: LexiconFile = None,
     from_scratch: FromScratch = False,
+    language: Annotated[
+        str | None,
+        Option(metavar="CODE", help="Teach this language: de, en, es, ja, zh, or any other code."),
+    ] = None,
     setup: SetupFile = None,
     perceiver: PerceiverName = None,
     workspace: Workspace = None,
@@ -79,7 +112,6 @@ def live(
 
     Example: grounding live sim --record my-session
     """
-    from grounding.lexicon import Lexicon
     from grounding.live import Options, open_session
     from grounding.live.web import Server, check_binding, listen, make_app
     from grounding.robot import RobotSettings
@@ -89,7 +121,7 @@ def live(
         raise InputError("--from-scratch and --lexicon each say what to start from; give one")
     if robot_settings and not robot:
         raise InputError("--robot-settings needs --robot PORT")
-    start = Lexicon.load(lexicon) if lexicon else Lexicon.empty() if from_scratch else None
+    start = _starting_lexicon(lexicon, from_scratch, language)
     transcriber = load_transcriber(transcribe, whisper_model, start.language if start else "en")
     if transcriber is not None:
         warn("Loading Whisper…")
@@ -98,6 +130,7 @@ def live(
     options = Options(
         record=record,
         lexicon=start,
+        language=start.language if start and language else None,
         setup=load_setup(setup, perceiver),
         workspace=parse_rectangle(workspace),
         listener=listener.value if listener else None,

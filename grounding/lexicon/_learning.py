@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grounding._example import Example
+from grounding.association import Splitter
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._lexicon import Lexicon
+from grounding.lexicon._splitters import splitter_for
 from grounding.parsing import Grammar, Vocabulary
 from grounding.teaching import with_place_words
 from grounding.training import train
@@ -34,7 +36,8 @@ def learn_examples(
         start = Lexicon(Vocabulary(grammar, borrows_colors=True))
     if not targets:
         examples = [example.without_targets() for example in examples]
-    return extended(start, examples, groups=groups, seed=seed, jobs=jobs)
+    splitter = splitter_for(grammar.language)
+    return extended(start, examples, groups=groups, seed=seed, jobs=jobs, splitter=splitter)
 
 
 def extended(
@@ -46,13 +49,21 @@ def extended(
     jobs: int = 1,
     iterations: int = EM_ITERATIONS,
     weighs: bool = True,
+    splitter: Splitter | None = None,
 ) -> Lexicon:
     """A lexicon that knows what `start` does and what the examples add."""
     standing = [example for example in examples if not _is_withdrawn(example)]
     known = start._vocabulary
     groups = groups_of(standing, known, groups)
     vocabulary, associations = train(
-        standing, known, groups, seed=seed, jobs=jobs, iterations=iterations, weighs=weighs
+        standing,
+        known,
+        groups,
+        seed=seed,
+        jobs=jobs,
+        iterations=iterations,
+        weighs=weighs,
+        splitter=splitter,
     )
     for word, sense in vocabulary.attributes.items():
         if sense.on_trial and word in associations:

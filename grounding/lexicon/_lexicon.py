@@ -57,6 +57,16 @@ class Lexicon:
         return cls(Vocabulary(Grammar(language=language)))
 
     @classmethod
+    def untaught(cls, language: str) -> "Lexicon":
+        """One that knows the closed classes and verbs of a shipped language, such as "ja", and no
+        content word."""
+        grammar = Grammar.of(language)
+        if not grammar.classes:
+            shipped = ", ".join(Grammar.shipped())
+            raise InputError(f"no language file ships for {language!r}, only for {shipped}")
+        return cls(Vocabulary(grammar, borrows_colors=True))
+
+    @classmethod
     def load(cls, path: str | os.PathLike[str], *, groups: Iterable[SensorGroup] = ()) -> "Lexicon":
         """Read a lexicon. Pass as `groups` those of your own functions that it was learned over."""
         return cls(*read_lexicon(Path(path), groups))
@@ -246,7 +256,7 @@ def latest_words(lexicon: Lexicon) -> list[str]:
 def entry_of(lexicon: Lexicon, word: str) -> str:
     """The name under which the lexicon knows a word or one of its forms."""
     vocabulary = lexicon._vocabulary
-    said = " ".join(vocabulary.grammar.split(word))
+    said = " ".join(vocabulary.split(word))
     for name, evidence in vocabulary.evidence.items():
         if said in (name, *evidence.forms):
             return name

@@ -14,6 +14,7 @@ from grounding.listener._interpretation import interpret_text
 from grounding.listener._names import naming
 from grounding.listener._situation import Situation
 from grounding.meaning import COLOR, Sense, color_frequencies
+from grounding.parsing import spelled_out
 
 _TRUE, _FALSE = 0.6, 0.2  # applicabilities past which a word is plainly true, or plainly not
 _COLOR_TRUE = 0.15  # a learned colour word may apply no better than this to anything
@@ -57,6 +58,10 @@ def understood(speaker: "Speaker", index: int) -> str:
         if tried[text] >= _UNDERSTOOD:
             return text
     return max(tried, key=tried.__getitem__, default=speaker.phrase(fullest))
+
+
+def _said(frame: str, **slots: str) -> str:
+    return spelled_out(frame.format(**slots).split())
 
 
 def _without_synonyms(words: Iterable[_Word]) -> list[_Word]:
@@ -104,8 +109,8 @@ class Speaker:
                         cost += 0.3 * domain.column(pair, domain.distances[0])
                     offers.append((cost, word.text, self.phrase(named)))
         for _, relation, named_text in sorted(offers):
-            yield self.say.relation.format(
-                phrase=self.phrase(own), relation=relation, landmark=named_text
+            yield _said(
+                self.say.relation, phrase=self.phrase(own), relation=relation, landmark=named_text
             )
 
     def by_place(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
@@ -124,8 +129,11 @@ class Speaker:
             if place == 1:
                 yield self.phrase([region, *own], keep_order=True)
             if place in ordinals:
-                yield self.say.ordinal.format(
-                    ordinal=ordinals[place], words=self._joined(own), region=region.text
+                yield _said(
+                    self.say.ordinal,
+                    ordinal=ordinals[place],
+                    words=self._joined(own),
+                    region=region.text,
                 )
 
     def fullest(self, index: int) -> list[_Word]:
@@ -140,13 +148,17 @@ class Speaker:
 
     def phrase(self, words: Sequence[_Word], keep_order: bool = False) -> str:
         head = words[:1] if keep_order else []
-        said = [*(word.text for word in head), self._joined(words[len(head) :])]
-        return self.say.phrase.format(words=" ".join(said)).strip()
+        said = [*(self._attributive(word.text) for word in head), self._joined(words[len(head) :])]
+        return _said(self.say.phrase, words=" ".join(said))
 
     def _joined(self, words: Sequence[_Word]) -> str:
         ordered = [word.text for word in sorted(words, key=lambda word: word.sense.order)]
         has_noun = any(word.sense.role == "noun" for word in words)
-        return " ".join(ordered if has_noun else [*ordered, self.say.placeholder]).strip()
+        *before, last = ordered if has_noun else [*ordered, self.say.placeholder]
+        return " ".join([*map(self._attributive, before), last]).strip()
+
+    def _attributive(self, text: str) -> str:
+        return text if text.endswith(self.say.jointless) else text + self.say.joint
 
     def _telling(self, index: int) -> Iterator[tuple[_Word, ...]]:
         true, name = self._true_of(index), self._name(index)

@@ -25,6 +25,7 @@ from grounding.live._study import StudySettings
 from grounding.live._table import SimulatedTable
 from grounding.live._transcript import Transcript
 from grounding.live._watcher import Watcher
+from grounding.parsing import Grammar
 from grounding.recording import Recording
 from grounding.robot import Robot, RobotSettings
 from grounding.speech import Transcriber
@@ -40,6 +41,7 @@ class Options:
 
     record: Path | None = None
     lexicon: Lexicon | None = None
+    language: str | None = None  # that a continued recording must be in
     setup: Setup | None = None
     workspace: tuple[int, int, int, int] | None = None
     listener: Listener | None = None
@@ -132,6 +134,8 @@ def _recording(options: Options, listener: Listener, *, simulated: bool) -> Reco
         exist_ok=True,
         simulated=simulated or None,
     )
+    if options.language not in (None, Grammar.of(recording.language).language):
+        raise InputError(f'{recording.path}: its language is "{recording.language}"; record anew')
     if options.listener not in (None, recording.listener):
         raise InputError(f'{recording.path}: its listener is "{recording.listener}"; record anew')
     return recording

@@ -12,6 +12,7 @@ from grounding.parsing._place_words import HEADINGS, tokens_of
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_place, read_request
+from grounding.parsing._script import cut, is_unspaced, spelled_out
 from grounding.parsing._selections import Quantity
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, SPACING, Context, Vocabulary
@@ -44,13 +45,16 @@ __all__ = [
     "Use",
     "Vocabulary",
     "WordClass",
+    "cut",
     "is_reading_feature",
+    "is_unspaced",
     "read_description",
     "read_place",
     "read_placements",
     "read_request",
     "read_terms",
     "spell_out",
+    "spelled_out",
     "tokens_of",
     "was_heard",
     "with_names",

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grounding.parsing._grammar import WordOrder
 from grounding.parsing._moods import Mood, mood_of
 from grounding.parsing._noun_phrases import LINKS, head_span, phrase_spans
 from grounding.parsing._repairs import repaired
@@ -29,7 +28,6 @@ class Clause:
     mood: Mood
     verb: str
     words: list[Word]
-    order: WordOrder
     opener: list[Word] = field(default_factory=list)
     before: list[Word] = field(default_factory=list)  # what other clauses say of the same objects
     after: list[Word] = field(default_factory=list)
@@ -57,7 +55,7 @@ class Clause:
 
     @property
     def head(self) -> list[Word]:
-        return self.words[head_span(self.words, self.order, self.moves)]
+        return self.words[head_span(self.words)]
 
     @property
     def is_anaphoric(self) -> bool:
@@ -80,7 +78,7 @@ def _is_telegraphic(words: Sequence[Word]) -> bool:
 
 def _has_goal(clause: Clause) -> bool:
     """ "Take it to the blue one" has one, and "take the one to the left" has not."""
-    rest = clause.words[head_span(clause.words, clause.order, moves=True).stop :]
+    rest = clause.words[head_span(clause.words).stop :]
     if any_has(rest, "me") or any_has(rest[:1], "relative"):
         return False
     if clause.verb == "carry":
@@ -92,17 +90,17 @@ def _has_goal(clause: Clause) -> bool:
     return named[0].has("quality") or named[0].term.attribute.main.axis is None
 
 
-def read_clauses(words: Sequence[Word], order: WordOrder) -> list[Clause]:
+def read_clauses(words: Sequence[Word]) -> list[Clause]:
     clauses: list[Clause] = []
     opener: list[Word] = []
-    for segment in cut_into_segments(words, order):
+    for segment in cut_into_segments(words):
         opener = segment.opener = [*opener, *segment.opener]
         mood = mood_of(segment, follows=bool(clauses))
         if mood == "aside" and not _may_qualify(clauses, segment):
             continue
         opener = []
         if not (clauses and _joins(clauses, segment, mood)):
-            clauses.append(Clause(mood, segment.verb, segment.words, order, segment.opener))
+            clauses.append(Clause(mood, segment.verb, segment.words, segment.opener))
     if any_has(opener, "retract") and not any_has(opener[:1], "and"):
         _withdraw(clauses)
     return _in_order_of_time(clauses)
@@ -133,7 +131,7 @@ def _withdraw(clauses: Sequence[Clause]) -> None:
 def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
     """Let the segment go on with the last clause or correct it; false if it starts another."""
     last, opener = clauses[-1], segment.opener
-    new = Clause(mood, segment.verb, segment.words, last.order, opener)
+    new = Clause(mood, segment.verb, segment.words, opener)
     if mood in ("prohibition", "later") and new.is_anaphoric and last.asks:
         last.is_withdrawn = _forbids(new, last)
         return False
@@ -200,8 +198,7 @@ def _completed(last: Clause, new: Clause) -> list[Word]:
 
 def _with_same_verb(last: Clause, new: Clause) -> Clause:
     verbs = [word for word in last.words if word.has(*VERBS)]
-    words = [*new.words, *verbs] if last.order.verb_last else [*verbs, *new.words]
-    return Clause(last.mood, last.verb, words, last.order, new.opener)
+    return Clause(last.mood, last.verb, [*verbs, *new.words], new.opener)
 
 
 def _goes_on(last: Clause, segment: Segment) -> bool:

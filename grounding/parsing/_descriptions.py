@@ -7,6 +7,7 @@ from functools import cache
 from grounding.meaning import POSITION, Sense
 from grounding.parsing._parser import parse
 from grounding.parsing._phrases import Link, Phrase, Reading, Use
+from grounding.parsing._script import spelled_out
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -35,7 +36,8 @@ class Description:
 
 
 def text_of(terms: Sequence[Term]) -> str:
-    return " ".join(term.text for term in terms if not term.classes & {"stop", "comma"})
+    said = sorted(terms, key=lambda term: term.position)
+    return spelled_out(term.text for term in said if not term.classes & {"stop", "comma"})
 
 
 def read_description(

@@ -29,7 +29,7 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
     grammar = vocabulary.grammar.completed
     if _is_forgiven(vocabulary, words):
         return []
-    start = 0 if grammar.order.verb_last else _end_of_preamble(words)
+    start = _end_of_preamble(words)
     unknown = unknown_words(vocabulary, words, moves)
     doubtful = {
         at

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from grounding._errors import InputError
-from grounding._words import COMMA, STOP, words_of
+from grounding._words import COMMA, STOP, normalized, runs_of, words_of
 from grounding.parsing._frames import REASON_SLOTS, slots_of
+from grounding.parsing._script import cut, is_unspaced, rejoined, with_suffixes
 
 WordClass = Literal[
     "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
@@ -27,6 +28,7 @@ Cue = Literal[
     "before", "after", "whether", "how_many", "which", "where", "what_color", "ask", "repair",
     "retract", "pause", "instead", "again", "yes", "no", "all", "any", "indefinite", "except", "it",
     "them", "rest", "thing", "things", "plural", "row", "column", "pile", "cluster", "filler",
+    "attributive", "case", "topic",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters
@@ -40,6 +42,7 @@ class _Table(BaseModel):
 
 class Inflection(_Table):
     endings: tuple[tuple[str, str, Literal["", "more", "most", "hedge"]], ...] = ()
+    agreement: tuple[str, ...] = ()  # words that differ only in these endings are one word
     plurals: tuple[tuple[str, str], ...] = ()  # [the article that it needs or "", ending]
     adverbs: tuple[str, ...] = ()  # endings of words that say how to act, and not on what
 
@@ -47,6 +50,20 @@ class Inflection(_Table):
 class WordOrder(_Table):
     verb_last: bool = False  # a clause ends with its verb
     landmark_first: bool = False  # as in "the ball's left", where English has "left of the ball"
+    postposed: tuple[str, ...] = ()  # words that follow their phrase, though the verb is not last
+
+
+class Script(_Table):
+    unspaced: bool = False  # words are found in the text; otherwise each Han or kana is one
+    suffixes: tuple[str, ...] = ()  # each ends the word before it
+    variants: tuple[str, ...] = ()  # pairs of characters: the first is read as the second
+
+    @field_validator("variants")
+    @classmethod
+    def _are_pairs(cls, variants: tuple[str, ...]) -> tuple[str, ...]:
+        if odd := [pair for line in variants for pair in line.split() if len(pair) != 2]:
+            raise ValueError(f"{odd[0]!r} is not a pair of characters")
+        return variants
 
 
 class Wording(_Table):
@@ -57,11 +74,15 @@ class Wording(_Table):
     relation: str = "{phrase} {relation} {landmark}"
     ordinal: str = "{ordinal} {words} {region}"
     question: str = "{first} / {last}?"
+    joint: str = ""  # follows each word before the noun
+    jointless: tuple[str, ...] = ()  # the endings of the words that need none
 
     @model_validator(mode="after")
     def _has_its_slots(self) -> Self:
         for name, field in type(self).model_fields.items():
-            if slots_of(getattr(self, name)) != (wanted := slots_of(field.default)):
+            if name != "jointless" and slots_of(getattr(self, name)) != (
+                wanted := slots_of(field.default)
+            ):
                 raise ValueError(f"{name} needs exactly the slots {sorted(wanted)}")
         return self
 
@@ -110,6 +131,7 @@ class Grammar(_Table):
     inflection: Inflection = Inflection()
     places: Places = Places()
     order: WordOrder = WordOrder()
+    script: Script = Script()
     cues: dict[Cue, tuple[str, ...]] = {}
     teach: Teaching = Teaching()
     comparisons: dict[Comparison, tuple[str, ...]] = {}
@@ -168,14 +190,54 @@ class Grammar(_Table):
             return own or added
 
         mine = self.model_dump(mode="json", exclude_unset=True)
+        if self.classes and other.script.unspaced != self.script.unspaced:
+            return self  # the other's words would never be found
         return Grammar.model_validate(merged(mine, other.model_dump(mode="json")))
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str, known: Collection[str] = ()) -> list[str]:
         """Lower-case words, with STOP and COMMA for punctuation and rewrites applied.
 
         A closed-class entry of several words or characters is one word, with spaces inside.
+        Text without spaces is cut into this file's entries, the `known` words and what is left.
         """
-        return self._joins.applied(self._rewrites.applied(words_of(text)))
+        if self.script.unspaced:
+            runs = runs_of(self.spelled(text))
+            words = [word for run in runs for word in cut(run, self._listed, known)]
+            words = with_suffixes(words, self.script.suffixes, self._closed)
+        else:
+            words = rejoined(words_of(text), known) if known else words_of(text)
+        return self._joins.applied(self._rewrites.applied(words))
+
+    def spelled(self, text: str) -> str:
+        """In lower case, with one form of each character."""
+        return normalized(text).translate(self._variants)
+
+    def is_listed(self, word: str) -> bool:
+        """Whether it is a word of this file's classes, cues or frames."""
+        return word in self._closed
+
+    def may_be_a_word(self, text: str) -> bool:
+        """Not if a closed-class word is a part of it, unless that is a kana that spells a sound."""
+        parts = with_suffixes(cut(text, self._listed), self.script.suffixes, self._closed)
+        closed = [part for part in parts if part in self._closed]
+        return len(closed) < len(parts) and all(len(p) == 1 and p < "\u3100" for p in closed)
+
+    def root(self, word: str) -> str:
+        """Without its suffixes."""
+        while ending := next((e for e in self.script.suffixes if word[1:].endswith(e)), ""):
+            word = word.removesuffix(ending)
+        return word
+
+    def agreeing(self, word: str) -> Iterator[str]:
+        """The other forms that the word may have."""
+        endings = (*self.inflection.agreement, "") if self.inflection.agreement else ()
+        forms = (root + ending for root in self._roots(word) for ending in endings)
+        return (form for form in dict.fromkeys(forms) if form != word)
+
+    def _roots(self, word: str) -> list[str]:
+        roots = [word.removesuffix(ending) for ending in self.inflection.agreement]
+        shortest = 1 if is_unspaced(word) else _SHORTEST_STEM
+        return [root for root in roots if shortest <= len(root) < len(word)] or [word]
 
     def reason(self, name: str, **slots: object) -> str:
         """A sentence of the listener's, in English where this language has no frame for it."""
@@ -231,11 +293,40 @@ class Grammar(_Table):
             for stem in (root + replacement, *undoubled):
                 if is_word(stem):
                     return stem, added
-        return None
+        return next(((form, "") for form in self.agreeing(word) if is_word(form)), None)
+
+    def _words(self, entry: str) -> list[str]:
+        return runs_of(self.spelled(entry)) if self.script.unspaced else words_of(entry)
+
+    def _entry(self, text: str) -> str:
+        return " ".join(self._words(text))
+
+    @cached_property
+    def _variants(self) -> dict[int, str]:
+        return {ord(pair[0]): pair[1] for line in self.script.variants for pair in line.split()}
+
+    @cached_property
+    def _closed(self) -> frozenset[str]:
+        frames = (*self.teach.defines, *self.teach.describes)
+        entries = (
+            *self._classes,
+            *self.rewrites,
+            *(entry for listed in self.cues.values() for entry in listed),
+            *(frame.format(word=" ", meaning=" ") for frame in frames),
+        )
+        return frozenset(word for entry in entries for word in self._words(entry))
+
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        """A place's word of one character is left out, since it is often part of another word."""
+        others = (*self._marks, *self.places.amounts, *self.places.millimetres)
+        longer = (each for each in others if len(each) > 1)
+        return self._closed | {*self.script.suffixes, *self.places.words.get("step", ()), *longer}
 
     @cached_property
     def _rewrites(self) -> "_Rewrites":
-        return _Rewrites({tuple(words_of(a)): words_of(b) for a, b in self.rewrites.items()})
+        words = self._words
+        return _Rewrites({tuple(words(a)): words(b) for a, b in self.rewrites.items()})
 
     @cached_property
     def _joins(self) -> "_Rewrites":
@@ -245,20 +336,20 @@ class Grammar(_Table):
     def _marks(self) -> dict[str, frozenset[str]]:
         found: dict[str, frozenset[str]] = {}
         for name, entries in (*self.comparisons.items(), *self.places.words.items()):
-            for entry in map(_entry, entries):
+            for entry in map(self._entry, entries):
                 found[entry] = found.get(entry, frozenset()) | {name}
         return found
 
     @cached_property
     def _values(self) -> dict[str, int]:
-        return {_entry(word): value for word, value in (self.numbers | self.ordinals).items()}
+        return {self._entry(word): n for word, n in (self.numbers | self.ordinals).items()}
 
     @cached_property
     def _classes(self) -> dict[str, frozenset[str]]:
         found = {STOP: frozenset({"stop"}), COMMA: frozenset({"comma"})}
         listed = (*self.classes.items(), ("number", self.numbers), ("ordinal", self.ordinals))
         for name, words in listed:
-            for word in map(_entry, words):
+            for word in map(self._entry, words):
                 found[word] = found.get(word, frozenset()) | {name}
         return found
 
@@ -281,7 +372,3 @@ class _Rewrites:
             rewritten += self._replacements.get(said, said)
             at += len(said)
         return rewritten
-
-
-def _entry(text: str) -> str:
-    return " ".join(words_of(text))

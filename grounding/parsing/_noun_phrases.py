@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from grounding.parsing._grammar import WordOrder
 from grounding.parsing._words import (
     BOUNDARIES,
     DETERMINERS,
@@ -70,16 +69,14 @@ def _is_partitive(words: Sequence[Word], at: int, start: int) -> bool:
     )
 
 
-def head_span(words: Sequence[Word], order: WordOrder, moves: bool) -> slice:
-    """The phrase that names the object itself, and no landmark. In a put it comes first."""
+def head_span(words: Sequence[Word]) -> slice:
+    """The phrase that names the object itself, and no landmark."""
     spans = phrase_spans(words)
-    if not (order.verb_last or order.landmark_first) and any_has(words, *VERBS):
+    if any_has(words, *VERBS):
         verbs = [at for at, word in enumerate(words) if word.has(*VERBS)]
         verb = max((at for at in verbs if at < find(words, "grounded")), default=verbs[0])
         spans = [span for span in spans if span.start > verb] or spans
-    if not spans:
-        return slice(0, 0)
-    return spans[-1] if order.landmark_first and not moves else spans[0]
+    return spans[0] if spans else slice(0, 0)
 
 
 def conjuncts(words: Sequence[Word], moves: bool) -> list[list[Word]]:
@@ -106,8 +103,6 @@ def names_place(words: Sequence[Word]) -> bool:
 
 def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:
     spans, later = phrase_spans(first), phrase_spans(rest)
-    if any_has(rest[: find(rest, "all")], "except") and any_has(rest, "all"):
-        return False  # "red and green excepted, all"
     if not spans or not later or any_has(rest[: later[0].start], *_BREAKS):
         return False
     if any_has(first, "between") and not any_has(first, "and"):

@@ -107,7 +107,7 @@ class OrderReader:
         return self._selection(words, clause or self._plain(words), moves=False)[0]
 
     def _plain(self, words: Sequence[Word]) -> Clause:
-        return Clause("order", "pick", list(words), self.vocabulary.grammar.completed.order)
+        return Clause("order", "pick", list(words))
 
     def _order(self, act: Act, parts: Sequence[Sequence[Word]], clause: Clause) -> Order:
         selections = [self.selection(part, clause) for part in parts[:-1]]
@@ -135,14 +135,14 @@ class OrderReader:
         grammar = self.vocabulary.grammar.completed
         is_order = clause.mood != "description"
         quantity, words = read_quantity(words, grammar, moves=moves, is_order=is_order)
-        start, end = _exception(words, quantity, moves, grammar.order.verb_last)
+        start, end = _exception(words, quantity, moves)
         excepted = [word for word in words[start:end] if not word.has("except", "but")]
         parts = conjuncts(excepted, moves=False) if excepted else []
         excluded = [
             self._excluded(each, excepted) for part in parts for each in _alternatives(part)
         ]
         words = [*words[:start], *words[end:]]
-        head = words[head_span(words, grammar.order, moves)]
+        head = words[head_span(words)]
         names_thing = any_has(head, *NOUNS, *GROUPS, "it", "them", "all", "rest", "other") or (
             any_has(head, "article", "any", "number") and not any_has(head, "indefinite")
         )
@@ -268,12 +268,8 @@ def _alternatives(words: Sequence[Word]) -> list[Sequence[Word]]:
     return [words[:at], *_alternatives(words[at + 1 :])] if at < len(words) else [words]
 
 
-def _exception(
-    words: Sequence[Word], quantity: Quantity, moves: bool, is_postposed: bool
-) -> tuple[int, int]:
+def _exception(words: Sequence[Word], quantity: Quantity, moves: bool) -> tuple[int, int]:
     """The span of "except the red one"; an empty one at the end if there is none."""
-    if is_postposed and (at := find(words, "except")) < len(words):
-        return 0, at + 1
     is_set = quantity.count != 1 or quantity.kind == "any"
     for at, word in enumerate(words):
         rest = words[at + 1 :]

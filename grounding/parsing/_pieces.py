@@ -94,8 +94,12 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
             kind = "relation"
         elif linked and "other" in each.classes:
             kind = "phrase"
-        elif found := each.classes & {"you", "me", "pronoun", "than"}:
+        elif found := each.classes & {"you", "me", "pronoun"}:
             kind = min(found)
+        elif "than" in each.classes and (
+            "relative" not in each.classes or _compares(term, following[at + 1 :])
+        ):
+            kind = "than"
         elif "copula" in each.classes and not (at and "relative" in following[at - 1].classes):
             kind = "clause"
         elif not each.classes & _ENDS_COMPLEMENT and len(nouns) < _MOST_NOUNS:
@@ -109,6 +113,11 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
     if pointed and kind == "bare":
         kind = "pronoun"
     return Complement(kind, linked, "".join(nouns[:1]))
+
+
+def _compares(term: Term, after: Sequence[Term]) -> bool:
+    """Where "than" is also "which", as Spanish "que" is: a comparative, and then a noun phrase."""
+    return term.degree in ("more", "less") and any("article" in each.classes for each in after[:1])
 
 
 def _names_object(region: Term, before: Sequence[Term], after: Sequence[Term]) -> bool:
@@ -164,7 +173,9 @@ def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
         denials = [i for i, term in enumerate(piece.gap) if "not" in term.classes]
         if denials:
             since = {name for term in piece.gap[denials[-1] :] for name in term.classes}
-            is_new_clause = "copula" in since and "relative" not in since
+            # A copula right after the negation is the one denied: "que no es roja".
+            later = {name for term in piece.gap[denials[-1] + 2 :] for name in term.classes}
+            is_new_clause = "copula" in later and "relative" not in since
             scopes.append(-1 if since & _ENDS_DENIAL or is_new_clause else at)
         elif not at or scopes[-1] < 0 or not pieces[at - 1].term.is_quality:
             scopes.append(-1)

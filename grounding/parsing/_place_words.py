@@ -114,6 +114,8 @@ def _token(vocabulary: Vocabulary, entries: dict[str, Token], term: Term) -> Tok
     if listed and listed.is_verb and (term.is_grounded or term.text not in entries):
         listed = None
     token = replace(listed, terms=(term,)) if listed else _learned(term)
+    if not term.text:  # implied by the order of the words
+        token = Token((term,), term.marks & {"of", "boundary"})
     is_noun = term.text in vocabulary.once("nouns for any object", lambda: _nouns(vocabulary))
     return replace(token, roles=token.roles | (term.classes & _CLOSED), is_noun=is_noun)
 

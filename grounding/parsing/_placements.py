@@ -15,7 +15,6 @@ SPLIT_WEIGHTS = {
     "no place": -7.0,
     "no referent": -4.0,  # "put on the blue one"
     "place first": -2.0,  # "on the blue one put the red one"
-    "unmarked": -3.0,  # nothing shows where the one phrase ends and the other starts
     "two phrases": -3.0,  # a verb or a particle of case stands inside the place
     "two heads": -3.0,  # "on the left on the blue one", as one place
     "referent has landmark": -2.0,  # "the red one next to the blue one", as the thing to move
@@ -52,10 +51,10 @@ def read_placements(
 ) -> list[Placement]:
     """The ways to split the terms of one clause, likeliest first. One of them names no place."""
     reader = PlaceReader(vocabulary, setting)
-    tokens = _without_verbs(tokens_of(vocabulary, terms))[:: reader.order]
+    tokens = _without_verbs(tokens_of(vocabulary, terms))
     weighed = [
         (sum(SPLIT_WEIGHTS[name] for name in features), referent, place)
-        for referent, place, features in _splits(tokens, reader.order < 0)
+        for referent, place, features in _splits(tokens)
     ]
     placements = [Placement(reader.description(tokens), None, SPLIT_WEIGHTS["no place"])]
     for prior, referent, words in sorted(weighed, key=lambda each: -each[0]):
@@ -72,7 +71,7 @@ def _without_verbs(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _splits(
-    tokens: Sequence[Token], landmark_first: bool
+    tokens: Sequence[Token],
 ) -> Iterator[tuple[Sequence[Token], Sequence[Token], list[str]]]:
     """The referent's tokens, the place's, and the features of that split."""
     for at in range(len(tokens)):
@@ -91,9 +90,8 @@ def _splits(
             continue
         is_marked = before.has("comma") or token.has("article", "boundary")
         referent, place = tokens[at:], tokens[first:at]
-        if is_marked or landmark_first:
-            features = ["place first"] * (not landmark_first) + ["unmarked"] * (not is_marked)
-            yield referent, place, features + _features(referent, place)
+        if is_marked:
+            yield referent, place, ["place first", *_features(referent, place)]
 
 
 def _opens_place(tokens: Sequence[Token], at: int) -> bool:

@@ -80,18 +80,14 @@ class Place:
 
 
 class PlaceReader:
-    """Reads tokens that are in the order head, landmark: "to the left of", "the ball".
-
-    Where the language puts the landmark first, they are given back to front.
-    """
+    """Reads tokens that are in the order head, landmark: "to the left of", "the ball"."""
 
     def __init__(self, vocabulary: Vocabulary, setting: Setting) -> None:
         self.vocabulary, self.setting = vocabulary, setting
-        self.order = -1 if vocabulary.grammar.order.landmark_first else 1
         self._described: dict[tuple[Term, ...], Description] = {}
 
     def description(self, tokens: Sequence[Token]) -> Description:
-        terms = tuple(terms_of(tokens[:: self.order]))
+        terms = tuple(terms_of(tokens))
         if terms not in self._described:
             self._described[terms] = read_description(self.vocabulary, terms, self.setting)
         return self._described[terms]
@@ -101,6 +97,10 @@ class PlaceReader:
         roles = {role for token in head for role in token.roles}
         distances, heading = self._bearings(head)
         field = next((token.field for token in head if token.field), None)
+        if any(token.has("on") and token.has("direction") for token in head):
+            # One word for "on" and "up", as 上 is: the first of an object, the second of the table.
+            is_on = bool(landmark) and not distances and not heading[0]
+            roles, heading = (roles, (0, 0)) if is_on else (roles - {"on"}, heading)
         if not landmark and (spots := [token.spot for token in head if token.spot]):
             return Anchor("spot", spot=spots[0])
         if not landmark:
@@ -120,7 +120,7 @@ class PlaceReader:
         if "between" in roles or ("middle" in roles and any(t.has("and") for t in landmark)):
             ends = [at for at, token in enumerate(landmark) if token.has("and")]
             both = [landmark[: ends[0]], landmark[ends[0] + 1 :]] if ends else [landmark]
-            return Anchor("between", tuple(map(self.description, both[:: self.order])))
+            return Anchor("between", tuple(map(self.description, both)))
         landmarks = (self.description(landmark),)
         degrees = {term.degree for term in terms_of(head)}
         if {"in", "corner"} <= roles:
@@ -148,7 +148,7 @@ class PlaceReader:
         distances: list[Distance] = []
         total = (0, 0)
         is_mirrored = self.setting.opposite and any(token.has("your") for token in head)
-        for leg in _legs(head[:: self.order]):
+        for leg in _legs(head):
             x, y = (_sign(sum(t.heading[i] for t in leg if t.has("direction"))) for i in (0, 1))
             x, y = (-x, -y) if is_mirrored else (x, y)
             if person := next((t for t in leg if t.has("me", "you")), None):
@@ -171,7 +171,7 @@ class PlaceReader:
                 anchors.append(anchor)
             elif landmark or not anchors:
                 return None
-        return Place(terms_of(tokens[:: self.order]), tuple(anchors)) if anchors else None
+        return Place(terms_of(tokens), tuple(anchors)) if anchors else None
 
 
 def conjuncts(tokens: Sequence[Token]) -> list[tuple[Sequence[Token], Sequence[Token]]]:

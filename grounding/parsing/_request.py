@@ -15,9 +15,18 @@ from grounding.parsing._noun_phrases import LINKS
 from grounding.parsing._orders import Order, OrderReader
 from grounding.parsing._placements import read_placements
 from grounding.parsing._places import Place
+from grounding.parsing._preordering import preordered
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import Vocabulary
-from grounding.parsing._words import BOUNDARIES, Word, any_has, find, tag_words, terms_of
+from grounding.parsing._words import (
+    BOUNDARIES,
+    Word,
+    any_has,
+    as_operator,
+    find,
+    tag_words,
+    terms_of,
+)
 
 Mood = Literal["order", "question", "halt", "prohibition", "withdrawn", "later", "unable", "chat"]
 
@@ -157,7 +166,13 @@ def read_place(vocabulary: Vocabulary, text: str, setting: Setting) -> Place | N
 
 
 def read_request(vocabulary: Vocabulary, text: str, setting: Setting) -> Request:
-    terms = with_comparisons(read_terms(vocabulary, text, setting.measured))
-    words = tag_words(vocabulary, terms, text)
-    clauses = with_context(read_clauses(words, vocabulary.grammar.completed.order))
+    terms, grammar = read_terms(vocabulary, text, setting.measured), vocabulary.grammar.completed
+    if grammar.order.verb_last or grammar.order.landmark_first:
+        words = preordered(tag_words(vocabulary, terms, text), grammar)
+        terms = with_comparisons(terms_of(words))
+        words = [as_operator(t) if t.operator else w for t, w in zip(terms, words, strict=True)]
+    else:
+        terms = with_comparisons(terms)
+        words = tag_words(vocabulary, terms, text)
+    clauses = with_context(read_clauses(words))
     return Request(terms, words, clauses, OrderReader(vocabulary, setting))

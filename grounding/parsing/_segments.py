@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grounding.parsing._grammar import WordOrder
 from grounding.parsing._words import (
     BOUNDARIES,
     DETERMINERS,
@@ -33,7 +32,7 @@ class Segment:
         return next((verb for verb in _BY_STRENGTH if any_has(self.words, verb)), "")
 
 
-def cut_into_segments(words: Sequence[Word], order: WordOrder) -> list[Segment]:
+def cut_into_segments(words: Sequence[Word]) -> list[Segment]:
     """The last segment may have an opener and no words."""
     segments = [Segment()]
     for at, word in enumerate(words):
@@ -47,9 +46,9 @@ def cut_into_segments(words: Sequence[Word], order: WordOrder) -> list[Segment]:
             tags = {"retract"} if word.has("no") else {"repair"} if word.has("pause") else word.tags
             segments[-1].opener.append(Word(word.term, frozenset(tags)))
             continue
-        if word.has(*VERBS) and not _is_verb(current.words, word, words[at + 1 : at + 2], order):
+        if word.has(*VERBS) and not _is_verb(current.words, word, words[at + 1 : at + 2]):
             word = Word(word.term, word.tags - VERBS | ({"wanted"} if word.has("want") else set()))
-        if start := _start_of_next_clause(current, word, words[at + 1 : at + 2], order):
+        if start := _start_of_next_clause(current, word, words[at + 1 : at + 2]):
             segments.append(Segment([], current.words[start:]))
             del current.words[start:]
         segments[-1].words.append(word)
@@ -94,9 +93,9 @@ def _separates(words: Sequence[Word], at: int) -> bool:
     )
 
 
-def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: WordOrder) -> bool:
+def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word]) -> bool:
     """Not in "the stack", "your right hand" or "the one that you put there"."""
-    if not before or order.verb_last:
+    if not before:
         return True
     takes_object = any_has(after, *DETERMINERS, "it", "them", "me")
     if before[-1].has("article", "your", "my"):
@@ -108,20 +107,15 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word], order: W
     return takes_object or not any_has(described, "relative", "you", "speaker") or word.has("leave")
 
 
-def _start_of_next_clause(
-    current: Segment, word: Word, after: Sequence[Word], order: WordOrder
-) -> int:
+def _start_of_next_clause(current: Segment, word: Word, after: Sequence[Word]) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
-    if not word.has(*(_CONTENT if order.verb_last else VERBS)):
+    if not word.has(*VERBS):
         return 0
     is_whole = current.verb or any_has(said[:1], "except")  # "instead of that take this"
     is_whole = is_whole or (any_has(said, "remark", "copula") and any_has(after, *DETERMINERS))
     if not (is_whole and any_has((w for w in said if not w.has("relative")), *_CONTENT)):
         return 0
-    if order.verb_last:
-        is_done = said[-1].has(*VERBS, "dont", "negation", "filler")
-        return len(said) if is_done else 0
     if word.has("leave") and current.verb == "leave":
         return 0
     start = len(said)

@@ -41,7 +41,7 @@ def read_quantity(
     words: Sequence[Word], grammar: Grammar, *, moves: bool, is_order: bool
 ) -> tuple[Quantity, list[Word]]:
     """The quantity, and the words without those that only gave it."""
-    span = head_span(words, grammar.order, moves)
+    span = head_span(words)
     head = words[span]
     if not is_order and any_has(words[: find(words, "relative", "any")], "copula"):
         return Quantity(), list(words)  # "it is two squares in a row" tells of one object

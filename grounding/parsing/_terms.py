@@ -32,6 +32,7 @@ class Term:
     )  # the language's lists for comparisons and places that hold it
     operator: str = ""  # same, different, odd, in or on, where it acts as that in its sentence
     compared: tuple[Role, ...] = ()  # the properties that "same", "different" or "odd" is about
+    position: int = 0  # in the utterance, where the words have been put in another order
 
     @property
     def key(self) -> str:
@@ -72,7 +73,7 @@ def read_terms(
 ) -> list[Term]:
     """The terms of a text. A sense over a group that is not among those `measured` is left out."""
     check_length(text)
-    words = vocabulary.grammar.split(text)
+    words = vocabulary.split(text)
     terms = [vocabulary.once(word, partial(_look_up, vocabulary, word)) for word in words]
     terms = _with_degrees(terms, _DEGREES)
     terms = vocabulary.find_names(vocabulary, terms) if vocabulary.find_names else terms

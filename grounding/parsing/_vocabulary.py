@@ -18,6 +18,7 @@ from grounding.meaning import (
 )
 from grounding.parsing._grammar import Grammar
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS
+from grounding.parsing._script import is_unspaced
 
 # An applicability at which "none of these" is as likely as not, until speakers show otherwise.
 DEFAULT_NONE_THRESHOLD = 0.04
@@ -86,6 +87,18 @@ class Vocabulary:
 
     def has_meaning(self, word: str) -> bool:
         return word in self.relations or self.attribute(word) is not None
+
+    def split(self, text: str) -> list[str]:
+        return self.grammar.split(text, self.unspaced_words)
+
+    @cached_property
+    def unspaced_words(self) -> frozenset[str]:
+        """What it knows in scripts without spaces, where only knowing a word shows its ends."""
+        entries = (*self.attributes, *self.relations, *self.fillers, *self.evidence)
+        words = {word for entry in filter(is_unspaced, entries) for word in entry.split()}
+        if not self.grammar.script.unspaced:
+            return frozenset(word for word in words if len(word) > 1)
+        return frozenset(map(self.grammar.root, words))
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What `compute` gives, which must depend on this vocabulary and `key` alone."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grounding.parsing._grammar import COMMA, STOP, Cue, Grammar
+from grounding.parsing._script import is_unspaced
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -27,7 +28,7 @@ _SHORTEST_SLIP, _SHORTEST_OMISSION = 3, 5  # letters; shorter words are all one 
 
 class Word(NamedTuple):
     """Besides classes and cues, `tags` may hold grounded, quality, color, noun, region, relation,
-    unknown, support ("on"), wanted, plural and question_mark."""
+    unknown, on_trial, support ("on"), wanted, plural and question_mark."""
 
     term: Term
     tags: frozenset[str]
@@ -80,14 +81,16 @@ def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[
     return words
 
 
+def as_operator(term: Term) -> Word:
+    return Word(term, frozenset({"grounded", "quality" if term.operator == "odd" else "relation"}))
+
+
 def _word(
     vocabulary: Vocabulary, said: Sequence[Term], cues: frozenset[str], is_idiom: bool
 ) -> Word:
     term = said[0]
     if term.operator and not is_idiom:
-        return Word(
-            term, frozenset({"grounded", "quality" if term.operator == "odd" else "relation"})
-        )
+        return as_operator(term)
     if term.is_name and not is_idiom:
         cues = frozenset()
     is_learned = term.key in vocabulary.attributes or term.key in vocabulary.relations
@@ -96,7 +99,7 @@ def _word(
         text = " ".join(each.text for each in said)
         return Word(Term(text, (text,), marks=vocabulary.grammar.marks_of(text)), cues)
     if term.is_on_trial:
-        return Word(term, cues)
+        return Word(term, cues or frozenset({"on_trial"}))
     is_noun = term.attribute is not None and term.attribute.role == "noun"
     derived = {
         "grounded": term.is_grounded,
@@ -144,7 +147,9 @@ class _Cues:
             verb[:at] + verb[at + 1 :]: verb
             for verb in reversed([verb for verb in verbs if len(verb) > _SHORTEST_SLIP])
             for at in range(1, len(verb))
-            if verb.isalpha() and verb[:at] + verb[at + 1 :] not in listed_words
+            if verb.isalpha()
+            and not is_unspaced(verb)
+            and verb[:at] + verb[at + 1 :] not in listed_words
         }
         self.slips = {
             slip: word
@@ -171,7 +176,7 @@ class _Cues:
 
 def _slips(word: str, may_omit: bool) -> Iterator[str]:
     """The word with two letters swapped, one doubled, or an inner one left out."""
-    if len(word) < _SHORTEST_SLIP or not word.isalpha():
+    if len(word) < _SHORTEST_SLIP or not word.isalpha() or is_unspaced(word):
         return
     for at in range(1, len(word)):
         yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]

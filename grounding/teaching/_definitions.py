@@ -18,6 +18,7 @@ from grounding.parsing import (
     Use,
     Vocabulary,
     read_description,
+    read_request,
     read_terms,
 )
 from grounding.teaching._words import is_established
@@ -34,7 +35,7 @@ class Definition(NamedTuple):
 def read_definition(vocabulary: Vocabulary, text: str) -> Definition | None:
     """What the text defines, if it is in one of the language's frames for that."""
     grammar = vocabulary.grammar
-    said = " ".join(word for word in grammar.split(text) if word not in (STOP, COMMA))
+    said = " ".join(word for word in vocabulary.split(text) if word not in (STOP, COMMA))
     for frame in (*grammar.teach.defines, *grammar.teach.describes):
         found = re.search(_pattern(grammar, frame), f" {said}")
         if found is None:
@@ -43,7 +44,7 @@ def read_definition(vocabulary: Vocabulary, text: str) -> Definition | None:
         word, meaning = read_terms(vocabulary, found["word"]), found["meaning"].strip()
         if (
             not any(each.is_grounded or "not" in each.classes for each in around)
-            and all(each.known for each in read_terms(vocabulary, found["rest"]))
+            and not read_request(vocabulary, found["rest"], Setting()).unknown
             and not any(each.classes for each in word)
             and (frame in grammar.teach.defines or not is_established(vocabulary, word[0]))
             and any(each.is_grounded for each in read_terms(vocabulary, meaning))
@@ -54,7 +55,7 @@ def read_definition(vocabulary: Vocabulary, text: str) -> Definition | None:
 
 def defined(vocabulary: Vocabulary, meaning: str) -> Sense:
     """The sense of a word that means what these words do together."""
-    terms = read_terms(vocabulary, meaning)
+    terms = [word.term for word in read_request(vocabulary, meaning, Setting()).words]
     if unknown := [term.text for term in terms if not term.known]:
         raise InputError(f'"{unknown[0]}" is not known, so it cannot define another word')
     grounded = [term for term in terms if term.is_grounded]

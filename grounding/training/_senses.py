@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.association import LEAST_COUNT, Corpus, Findings, Gap, WordTests
+from grounding.association import LEAST_COUNT, AttributeEvidence, Corpus, Findings, Gap, WordTests
 from grounding.meaning import Field, Sense
-from grounding.parsing import Vocabulary, read_terms
+from grounding.parsing import Vocabulary, is_unspaced, read_terms
 from grounding.training._fields import FieldFitter
+from grounding.training._rare_words import guessed_meanings
 
 # Bits a use from which a word helps to pick a pair: where no target is known, and where all are.
 _DESCRIBING_GAINS = (0.05, 0.4)
@@ -20,6 +21,7 @@ _SWAPPED = 10.0  # log odds given to a relation word whose target is seen to fol
 _SWAPPED_SHARE = 0.7  # of its uses in which that must be seen
 _OTHER_USE_GAIN = 0.5  # bits a use for a known relation word or filler to describe objects too
 _REFUTED_P, _REFUTING_USES = 0.2, 10  # at which the data show nothing of a known sense
+_TRIAL_LOG_ODDS, _SURE_LOG_ODDS = -0.5, 1.5  # for a guessed meaning to be tried, and to be trusted
 _BORROWING_USES = 10  # up to which a colour word starts from LUX's descriptions
 
 
@@ -68,6 +70,34 @@ class FirstSenses:
             elif group:
                 attributes[word] = self._first_sense(number, group)
         self.vocabulary = replace(self.vocabulary, attributes=attributes)
+
+    def guess_rare_words(self) -> list[str]:
+        """Give the content words that passed no test the meanings that the parsed sentences
+        suggest. These are the words that got one."""
+        corpus, attributes = self.corpus, dict(self.vocabulary.attributes)
+        words = [
+            word
+            for number, word in self._open_entries()
+            if not (" " in word or corpus.is_function_word[number] or word in self.start.fillers)
+            and not self.vocabulary.has_meaning(word)
+            and not corpus.grammar.marks_of(word)
+        ]
+        evidence = {
+            name: each
+            for name, each in self.findings.tests.evidence.items()
+            if isinstance(each, AttributeEvidence) and each.domain.is_ordered
+            if not each.domain.is_redundant and each.domain.role != "place"
+        }
+        if not (words and evidence):
+            return []
+        for word, guess in guessed_meanings(corpus, self.vocabulary, words, evidence):
+            if guess.log_odds > _TRIAL_LOG_ODDS and guess.referents.total:
+                on_trial = bool(guess.log_odds < _SURE_LOG_ODDS)
+                self.priors[word, False] = Sense((guess.prior,), on_trial=on_trial)
+                field = self.fitters[guess.prior.group].fit(guess.prior, guess.referents)
+                attributes[word] = Sense((field,), guess.referents.total, on_trial=on_trial)
+        self.vocabulary = replace(self.vocabulary, attributes=attributes)
+        return [word for word in words if word in attributes]
 
     def put_on_trial(self) -> None:
         """Give the words that passed no test a meaning on trial, unless a stem lends them one."""
@@ -127,6 +157,7 @@ class FirstSenses:
         swapped = Counter(number for gap in gaps if gap.figure_follows for number in gap.words)
         for number, word in self._open_entries():
             group = self.findings.best(number, pairwise=True)
+            group = group or self.findings.likely_relation(number)
             if not group or between[number] < LEAST_COUNT or self.start.has_meaning(word):
                 continue
             relations[word] = self._first_sense(number, group)
@@ -142,7 +173,9 @@ class FirstSenses:
         )
 
     def _is_compound(self, word: str) -> bool:
-        term = read_terms(self.vocabulary, word)[0]
+        term = next(iter(read_terms(self.vocabulary, word)), None)
+        if term is None or is_unspaced(word):
+            return False
         return term.is_grounded and not term.is_on_trial and len(word) > len(term.key) + 2
 
     def note_fillers(self) -> None:
@@ -152,4 +185,14 @@ class FirstSenses:
             if self.corpus.counts[number] >= _FILLER_COUNT and not self._is_compound(word)
         )
         fillers = {w for w in (*common, *self.start.fillers) if not self.vocabulary.has_meaning(w)}
+        # Without spaces, a compound such as 圆球 leaves only its unknown part as a filler.
+        meaningful = replace(self.vocabulary, fillers=frozenset())
+        fillers = {
+            part
+            for word in fillers
+            for part in (
+                meaningful.split(word) if is_unspaced(word) and " " not in word else [word]
+            )
+            if not meaningful.has_meaning(part) and part not in meaningful.unspaced_words
+        }
         self.vocabulary = replace(self.vocabulary, fillers=frozenset(fillers))

@@ -12,6 +12,7 @@ from grounding.association import (
     Findings,
     Gap,
     GroupEvidence,
+    Splitter,
     attribute_evidence,
     find_gaps,
     relation_evidence,
@@ -36,6 +37,7 @@ def train(
     jobs: int,
     iterations: int,
     weighs: bool,
+    splitter: Splitter | None = None,
 ) -> tuple[Vocabulary, dict[str, Association]]:
     """The vocabulary and the word table. `start` is what is known beforehand, and it is the prior
     throughout. `weighs` says whether to learn the listener's weights as well as meanings."""
@@ -57,7 +59,7 @@ def train(
         )
         return gaps
 
-    corpus = Corpus(examples, start)
+    corpus = Corpus(examples, start, splitter)
     fitters = {
         group.name: fitter
         for group in groups
@@ -68,7 +70,7 @@ def train(
     if names := names_in(start, singles, examples):
         spaces = {**start.spaces, **{space.domain.name: space for space in singles}}
         start = replace(start, spaces=spaces, attributes={**start.attributes, **names})
-        corpus = Corpus(naming_only(start, examples), start)
+        corpus = Corpus(naming_only(start, examples), start, splitter)
     senses = FirstSenses(corpus, fitters, start)
 
     test({s.domain.name: attribute_evidence(corpus, s, rng(s.domain.name)) for s in singles})
@@ -81,10 +83,17 @@ def train(
         gaps = test_relations({w: s for w, s in describing.items() if w not in mistaken})
     senses.ground_attributes()  # the relation tests have moved the threshold
     senses.ground_relations(gaps)
+    guessed = senses.guess_rare_words() if corpus.is_guided else []
     senses.put_on_trial()
     senses.note_fillers()
 
     em = ExpectationMaximisation(thinned, senses.findings, fitters, senses.start, senses.priors)
     vocabulary = em.refined(senses.vocabulary, iterations, weighs, rng("sample"))
     vocabulary = replace(vocabulary, attributes={**vocabulary.attributes, **names})
-    return with_places(vocabulary, examples, rng("places")), senses.findings.associations()
+    rows = senses.findings.associations()
+    rows |= {
+        w: replace(row, provisional=True)
+        for w, row in rows.items()
+        if corpus.stem_of.get(w) in guessed
+    }
+    return with_places(vocabulary, examples, rng("places")), rows

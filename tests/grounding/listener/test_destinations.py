@@ -131,14 +131,15 @@ def test_a_place_in_german_needs_no_lesson_in_places(moved, point, on, text):
 def test_a_landmark_may_come_first_and_the_place_before_the_referent(moved, point, on, text):
     grammar = Grammar.model_validate({
         "language": "xx",
-        "classes": {"link": ["の"], "and": ["と"], "between": ["間"]},
+        "classes": {"and": ["と"], "between": ["間"]},
+        "script": {"unspaced": True},
         "order": {"landmark_first": True, "verb_last": True},
-        "cues": {"put": ["置いて", "動かして"], "thing": ["ブロック"]},
+        "cues": {
+            "put": ["置いて", "動かして"], "thing": ["ブロック"], "attributive": ["の"],
+            "case": ["を"], "toward": ["に"],
+        },
         "places": {
-            "words": {
-                "to": ["に"], "of": ["の"], "on": ["上"], "left": ["左"], "right": ["右"],
-                "boundary": ["を"],
-            },
+            "words": {"to": ["に"], "on": ["上"], "left": ["左"], "right": ["右"]},
             "millimetres": {"センチ": 10},
         },
     })  # fmt: skip
