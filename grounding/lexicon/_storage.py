@@ -35,6 +35,7 @@ from grounding.listener import (
 from grounding.meaning import BUILT_IN, Domain, Kind, Space
 from grounding.parsing import (
     DEFAULT_NONE_THRESHOLD,
+    DEFAULT_OK_THRESHOLD,
     DEFAULT_READING_WEIGHTS,
     SPACING,
     Context,
@@ -75,6 +76,7 @@ class _Lexicon(BaseModel):
     borrows_colors: bool
     none_threshold: PositiveFloat = DEFAULT_NONE_THRESHOLD
     harmless_unknown: float = Constraint(0.0, ge=0, le=1)
+    ok_threshold: float = Constraint(DEFAULT_OK_THRESHOLD, gt=0.5, le=1)
     groups: dict[str, _Group]
     attributes: dict[str, StoredSense]
     relations: dict[str, StoredSense]
@@ -101,6 +103,7 @@ def write_lexicon(path: Path, contents: Contents, *, is_built_in: bool = False) 
         "grammar": vocabulary.grammar.model_dump(),
         "none_threshold": vocabulary.none_threshold,
         "harmless_unknown": vocabulary.harmless_unknown,
+        "ok_threshold": vocabulary.ok_threshold,
         "place_weights": vocabulary.place_weights,
         "spacing": vocabulary.spacing,
         "feature_weights": weights,
@@ -209,6 +212,7 @@ def _contents(stored: _Lexicon, own_groups: Mapping[str, SensorGroup]) -> Conten
         {**DEFAULT_READING_WEIGHTS, **stored.reading_weights},
         stored.none_threshold,
         harmless_unknown=stored.harmless_unknown,
+        ok_threshold=stored.ok_threshold,
         place_weights=stored.place_weights,
         spacing=stored.spacing,
         evidence={word: read.evidence(word, each) for word, each in stored.evidence.items()},

@@ -216,11 +216,12 @@ class Matcher:
 
 def _margin(field: Field) -> float:
     """Of a word that is taken relative to the scene, as "big", "left" and "dark" are; else 0."""
-    if field.domain.role == "color":
-        is_shade = field.axis is not None and not field.colors
-        return _PLAINLY["color"] * (
-            is_shade and abs(field.domain.column(field.axis, "lightness")) > _SHADE
-        )
+    if field.domain.role == "color" and (
+        field.axis is None
+        or field.colors
+        or abs(field.domain.column(field.axis, "lightness")) < _SHADE
+    ):
+        return 0
     return _PLAINLY.get(field.domain.role, 0)
 
 

@@ -118,7 +118,7 @@ def _one(choice: Choice, is_terse: bool) -> Choice:
         return choice.failed("unsure", "ambiguous") if verdict.has_aside and is_terse else choice
     shares = verdict.shares
     rivals = [index for index in verdict.order if shares[index] >= RIVAL * shares.max()]
-    rivals = rivals if len(rivals) > 1 or shares.max() >= SURE else verdict.order[:2]
+    rivals = rivals if len(rivals) > 1 or verdict.stands_out else verdict.order[:2]
     if len(rivals) < 2:
         return choice.failed("unsure", "ambiguous")
     return replace(choice.failed("several", "ambiguous"), rivals=rivals)

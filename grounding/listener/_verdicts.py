@@ -9,8 +9,9 @@ from grounding.listener import _equation as equation
 from grounding.listener._claims import Match
 from grounding.listener._interpretation import Interpretation
 from grounding.listener._situation import Situation
+from grounding.parsing import DEFAULT_OK_THRESHOLD
 
-SURE = 0.8  # the probability from which the best object is "ok"
+SURE = DEFAULT_OK_THRESHOLD  # of a set or a place; one object goes by the lexicon's own
 EVEN = 0.5  # the probability that anything fits, under which the status is "none"
 FIRM = 0.94  # the same, under which the listener asks whether it has understood
 EXCLUDED = 1e-9  # the weight of an object that cannot be meant
@@ -85,8 +86,12 @@ class Verdict:
         return self.exists < FIRM
 
     @property
+    def stands_out(self) -> bool:
+        return bool(self.shares.max() >= self.situation.vocabulary.ok_threshold)
+
+    @property
     def is_sure(self) -> bool:
-        return bool(self.shares.max() >= SURE) and not self.is_doubtful
+        return self.stands_out and not self.is_doubtful
 
     @cached_property
     def kin(self) -> list[int]:

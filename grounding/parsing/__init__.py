@@ -15,11 +15,18 @@ from grounding.parsing._request import Request, read_place, read_request
 from grounding.parsing._script import cut, is_unspaced, spelled_out
 from grounding.parsing._selections import Quantity
 from grounding.parsing._terms import Term, read_terms
-from grounding.parsing._vocabulary import DEFAULT_NONE_THRESHOLD, SPACING, Context, Vocabulary
+from grounding.parsing._vocabulary import (
+    DEFAULT_NONE_THRESHOLD,
+    DEFAULT_OK_THRESHOLD,
+    SPACING,
+    Context,
+    Vocabulary,
+)
 
 __all__ = [
     "COMMA",
     "DEFAULT_NONE_THRESHOLD",
+    "DEFAULT_OK_THRESHOLD",
     "DEFAULT_READING_WEIGHTS",
     "HEADINGS",
     "SPACING",

@@ -21,8 +21,8 @@ def with_comparisons(terms: Sequence[Term]) -> list[Term]:
             around = terms[max(0, at - _REACH) : at + 1 + _REACH]
             roles = [role for t in around for name, role in _PROPERTIES.items() if name in t.marks]
             if operator := _comparison(term, bool(roles), terms[at + 1 :]):
-                usual: tuple[Role, ...] = ("color", "noun", *(("size",) * (operator == "odd")))
-                found[at] = replace(term, operator=operator, compared=tuple(roles) or usual)
+                usual = [r for r in _PROPERTIES.values() if r != "size" or operator == "odd"]
+                found[at] = replace(term, operator=operator, compared=tuple(roles or usual))
     return found
 
 

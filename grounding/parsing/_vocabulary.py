@@ -23,6 +23,7 @@ from grounding.parsing._script import is_unspaced
 # An applicability at which "none of these" is as likely as not, until speakers show otherwise.
 DEFAULT_NONE_THRESHOLD = 0.04
 SPACING = 1.2  # object lengths between neighbours' centres, which leaves room for a gripper
+DEFAULT_OK_THRESHOLD = 0.8  # the share from which the best object is "ok"
 _COMMON_COLORS = 60  # descriptions; a word that looks like a rarer one is seldom meant as it
 _MOST_REMEMBERED = 50_000  # results, which bounds the memory of a long session
 
@@ -60,6 +61,7 @@ class Vocabulary:
     none_threshold: float = DEFAULT_NONE_THRESHOLD
     # How often a sure answer was right although these speakers used a word that was unknown.
     harmless_unknown: float = 0.0
+    ok_threshold: float = DEFAULT_OK_THRESHOLD
     place_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by context
     spacing: float = SPACING  # of the steps in which those weights count
     conversation: Any = None  # LUX as one conversation has shifted it

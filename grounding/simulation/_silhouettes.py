@@ -74,13 +74,13 @@ def flawed(rng: Generator, mask: np.ndarray, is_box: bool) -> np.ndarray:
     found = mask.copy()
     centre = np.full(2, _CANVAS // 2)
 
-    def on_edge(reach: float = 1.0) -> np.ndarray:
-        return (centre + reach * _RADIUS * _ring(36)[rng.integers(36)]).astype(int)
+    def on_edge(reach: float = 1.0) -> list[int]:
+        return (centre + reach * _RADIUS * _ring(36)[rng.integers(36)]).astype(int).tolist()
 
     if rng.random() < 0.25:
         found |= np.roll(found, rng.integers(-8, 9, 2), (0, 1))
     if rng.random() < 0.25:
-        cv2.line(found, centre, on_edge(rng.uniform(1.1, 1.9)), 1, int(rng.integers(3, 8)))
+        cv2.line(found, centre.tolist(), on_edge(rng.uniform(1.1, 1.9)), 1, int(rng.integers(3, 8)))
     for _ in range(rng.poisson(1.2 if is_box else 0.4)):
         cv2.circle(
             found,

@@ -113,7 +113,7 @@ def extent_lessons(rng: Generator, scenes: int) -> Iterator[Example]:
         for n in range(rng.integers(2, 7)):
             sides = np.exp(rng.uniform((3.2, 2.2), (5.2, 3.6)))
             angle = rng.choice([0, 90, rng.uniform(0, 180)]) + rng.normal(0, 5)
-            corners = cv2.boxPoints(((300, 200), sides, angle))
+            corners = cv2.boxPoints(((300, 200), sides.tolist(), angle))
             box = (*corners.min(axis=0), *np.ptp(corners, axis=0))
             objects.append(SceneObject(id=str(n), box=box, outline=corners))
         zoom = np.exp(rng.uniform(-0.8, 1.2))

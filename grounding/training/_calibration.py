@@ -10,6 +10,9 @@ from grounding.listener import SURE
 from grounding.parsing import Vocabulary
 
 _NEARLY_NONE = 0.02  # of the training utterances that may come near to "none"
+# The weights were fitted on the same utterances, so even the first is above the default.
+_OK_THRESHOLDS = (0.86, 0.9, 0.95)
+_PRECISION = 0.9
 _PRIOR_MISTAKES = 3  # so that a few lucky answers forgive nothing
 _FEWEST_SURE = 10  # answers, from which their record is worth keeping
 
@@ -27,6 +30,15 @@ def with_none_threshold(vocabulary: Vocabulary, fits: Sequence[float]) -> Vocabu
         return vocabulary
     threshold = np.clip(np.quantile(fits, _NEARLY_NONE) / 2, 1e-6, vocabulary.none_threshold)
     return replace(vocabulary, none_threshold=round(float(threshold), 6))
+
+
+def with_ok_threshold(vocabulary: Vocabulary, answers: Sequence[Confidence]) -> Vocabulary:
+    """The lowest at which enough of these speakers' sure answers are right."""
+    highest, of_target = np.array(answers).T
+    for threshold in _OK_THRESHOLDS:
+        if (of_target >= threshold).sum() >= _PRECISION * (highest >= threshold).sum():
+            break
+    return replace(vocabulary, ok_threshold=threshold)
 
 
 def with_harmless_unknown(vocabulary: Vocabulary, answers: Sequence[Confidence]) -> Vocabulary:

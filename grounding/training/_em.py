@@ -13,7 +13,11 @@ from grounding.association import Corpus, Findings, Referents
 from grounding.listener import Interpretation, Mention, Situation, interpret, loosened
 from grounding.meaning import Field, Sense
 from grounding.parsing import Description, Vocabulary, read_request, with_senses
-from grounding.training._calibration import with_harmless_unknown, with_none_threshold
+from grounding.training._calibration import (
+    with_harmless_unknown,
+    with_none_threshold,
+    with_ok_threshold,
+)
 from grounding.training._fields import FieldFitter
 from grounding.training._weights import WeightTrainer
 
@@ -80,6 +84,8 @@ class ExpectationMaximisation:
                 trainer.add(found, target, self.corpus.repeats[each.number])
                 has_unknown.append(each.has_unknown)
         vocabulary, confidences = trainer.fitted(vocabulary)
+        if len(confidences) >= _CORPUS:
+            vocabulary = with_ok_threshold(vocabulary, confidences)
         vocabulary = with_harmless_unknown(vocabulary, list(compress(confidences, has_unknown)))
         return self._refitted(with_none_threshold(vocabulary, fits), uses, None)
 

@@ -50,7 +50,9 @@ class Thumbnail:
                 int
             )
             window = self.cells[top:bottom, left:right]
-            alike = np.linalg.norm(window - np.float32(thing.raw_rgb), axis=2) < _SAME_PAINT
+            alike = (
+                np.linalg.norm(window - np.array(thing.raw_rgb, np.float32), axis=2) < _SAME_PAINT
+            )
             rows, columns = np.nonzero(alike)
             if not len(rows):
                 return None
@@ -78,5 +80,5 @@ def _shifted(thing: SceneObject, before: Thumbnail, after: Thumbnail) -> SceneOb
         thing,
         centroid=(thing.centroid[0] + x, thing.centroid[1] + y),
         box=(left + x, top + y, width, height),
-        outline=None if thing.outline is None else thing.outline + np.float32((x, y)),
+        outline=None if thing.outline is None else thing.outline + np.array((x, y), np.float32),
     )
