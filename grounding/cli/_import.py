@@ -78,6 +78,11 @@ def import_(
         raise InputError(f"--decimal {decimal}: expected a comma or a full stop")
     if time_unit not in (None, *UNITS):
         raise InputError(f"--time-unit {time_unit}: expected one of {', '.join(UNITS)}")
+    if perceiver and ":" in perceiver:
+        raise InputError(
+            f"--perceiver {perceiver}: a recording never names code to run; "
+            "import without it, and give it to learn, replay or evaluate"
+        )
     options = Options(
         transcript=transcript,
         encoding=encoding,

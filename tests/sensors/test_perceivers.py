@@ -94,6 +94,14 @@ def test_a_bad_perceiver_is_named(folder, name, message):
         run("sense", "table.png", "--perceiver", name)
 
 
+def test_an_import_stores_a_built_in_perceiver_and_refuses_a_function(folder):
+    run("import", "table.png", "-o", "kept", "--perceiver", "things")
+    recording = Recording.open("kept")
+    assert Setup.load(recording.file(recording.header.setup)).perceiver == "things"
+    with pytest.raises(CommandError, match="never names code"):
+        run("import", "table.png", "-o", "other", "--perceiver", "mine:find")
+
+
 def test_a_file_names_only_a_built_in_perceiver(tmp_path):
     path = tmp_path / "setup.json"
     Setup(perceiver="things").save(path)

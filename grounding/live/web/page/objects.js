@@ -37,6 +37,7 @@ function measurements(thing) {
   const list = (values) => values?.map(number).join(", ");
   const [hue, saturation, intensity] = thing.hsi ?? [];
   const rows = [
+    ["name", thing.label ?? thing.name],
     ["colour", thing.color],
     ["hsi", thing.hsi && `${Math.round(hue)}°, ${saturation.toFixed(2)}, ${intensity.toFixed(2)}`],
     ["area", thing.area && `${Math.round(thing.area)} px`],
