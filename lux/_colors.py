@@ -14,9 +14,15 @@ _HEX = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 _TRIPLE = re.compile(r"(?:rgb)?\(?\s*(\d{1,3})[\s,;]+(\d{1,3})[\s,;]+(\d{1,3})\s*\)?")
 
 
+def checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise InputError(f'expected a colour as a str, such as "teal", not {type(text).__name__}')
+    return text
+
+
 def parse_color(text: str) -> tuple[int, int, int]:
     """Read hex (`#008080`, `088`), `r,g,b` from 0 to 255, or a CSS name."""
-    written = text.strip().lower()
+    written = checked_text(text).strip().lower()
     if match := _TRIPLE.fullmatch(written):
         red, green, blue = map(int, match.groups())
         if max(red, green, blue) > 255:
@@ -37,7 +43,11 @@ def parse_color(text: str) -> tuple[int, int, int]:
 
 
 def as_rgb(colors: ArrayLike) -> np.ndarray:
-    """Check colours and return them as …×3 uint8. Fractions are rounded."""
+    """Check colours and return them as …×3 uint8. Fractions are rounded, and text is parsed."""
+    if isinstance(colors, str):
+        return np.array(parse_color(colors), np.uint8)
+    if isinstance(colors, list | tuple) and colors and all(isinstance(c, str) for c in colors):
+        return np.array([as_rgb(each) for each in colors])
     try:
         rgb = np.asarray(colors)
     except ValueError:

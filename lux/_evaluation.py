@@ -8,7 +8,7 @@ import numpy as np
 from lux._baselines import GaussianModel, HistogramModel
 from lux._colors import SPANS
 from lux._errors import InputError
-from lux._loading import PathLike, read_responses
+from lux._loading import PathLike, as_model, read_responses
 from lux._model import ColorModel
 from lux._responses import Responses
 
@@ -43,7 +43,7 @@ Namer = ColorModel | HistogramModel | GaussianModel
 
 
 def evaluate(
-    models: Mapping[str, ColorModel],
+    models: Mapping[str, ColorModel | PathLike],
     data: PathLike,
     *,
     split: str = "test",
@@ -55,8 +55,10 @@ def evaluate(
 
     Given `train`, the histogram and Gaussian baselines are fitted to it and scored as HM and GM.
     """
+    if not isinstance(models, Mapping):
+        raise InputError('models must give each model a name, such as {"mine": model}')
+    namers: dict[str, Namer] = {name: as_model(model) for name, model in models.items()}
     responses = read_responses(data, split, encoding)
-    namers: dict[str, Namer] = dict(models)
     if train is not None:
         training = read_responses(train, "train", encoding)
         namers |= {"HM": HistogramModel(training), "GM": GaussianModel(training)}

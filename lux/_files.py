@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all.
+"""Paths, and writing a file whole or not at all.
 
 `sensors` and `lux` each stand alone, so each has this file. A test keeps the two the same.
 """
@@ -13,6 +13,12 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 
+def as_path(path: object, refusal: type[Exception]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise refusal(f"expected a path, as a str or a pathlib.Path, not {type(path).__name__}")
+    return Path(path)
+
+
 @contextmanager
 def replacing(
     path: str | os.PathLike[str], refusal: type[Exception], *, durable: bool = True
@@ -22,7 +28,7 @@ def replacing(
     A file keeps its mode and owner, a link stays a link, and a pipe or device is written into.
     A failure is raised as `refusal`. Without `durable`, a power cut can lose the contents.
     """
-    path = Path(path)
+    path = as_path(path, refusal)
     name = f".{uuid4().hex}{path.suffix}"
     try:
         place = Path(os.path.realpath(path))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lux._csv import read_csv
 from lux._errors import InputError
+from lux._files import as_path
 from lux._model import ColorModel
 from lux._parameters import read_parameters
 from lux._release import INDEX, read_release_parameters, read_release_responses
@@ -21,18 +22,22 @@ def load(name: PathLike = "lux") -> ColorModel:
 
     The file comes from `grounding lux fit`, or is the original release's lux.xml or JSON.
     """
-    if name in SHIPPED:
+    if isinstance(name, str) and name in SHIPPED:
         return _shipped(name)
-    path = Path(name)
+    path = as_path(name, InputError)
     if not path.is_file():
         raise InputError(f"{path}: no such file, and not one of the models {', '.join(SHIPPED)}")
     released = path.suffix.lower() in (".xml", ".json")
     return ColorModel(read_release_parameters(path) if released else read_parameters(path))
 
 
+def as_model(model: ColorModel | PathLike) -> ColorModel:
+    return model if isinstance(model, ColorModel) else load(model)
+
+
 def read_responses(data: PathLike, split: str, encoding: str | None = None) -> Responses:
     """A whole CSV file, or one split of a folder: the release's, or one with SPLIT.csv(.gz)."""
-    path = Path(data)
+    path = as_path(data, InputError)
     if not path.is_dir():
         return read_csv(path, encoding)
     if (path / INDEX).is_file():

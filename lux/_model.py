@@ -3,17 +3,17 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lux._boxes import Boxes
-from lux._colors import DIMENSIONS, as_rgb, rgb_to_hsv
+from lux._colors import DIMENSIONS, as_rgb, checked_text, rgb_to_hsv
 from lux._composition import Composer
 from lux._context import distinction, including
 from lux._errors import InputError
+from lux._files import as_path
 from lux._parameters import Parameters, write_parameters
 from lux._tables import CurveTables
 from lux._vocabulary import Phrase, Vocabulary
@@ -119,7 +119,7 @@ class ColorModel:
 
     def knows(self, description: str) -> bool:
         """Whether this is a label, another spelling of one, or composed of labels and modifiers."""
-        return self._meanings.vocabulary.parse(description) is not None
+        return self._meanings.vocabulary.parse(checked_text(description)) is not None
 
     def applicability(self, description: str, rgb: ArrayLike) -> np.ndarray:
         """The probability that the description is true of each colour. Choose referents by it."""
@@ -147,6 +147,8 @@ class ColorModel:
         self, rgb: ArrayLike, count: int = 5, *, crude: bool = False
     ) -> list[tuple[str, float]]:
         """One colour's likeliest labels and their posterior; crude ones only if asked for."""
+        if not isinstance(count, int | np.integer):
+            raise InputError(f"count must be a whole number, not {count!r}")
         posterior = self.posterior(_one_color(rgb))[0]
         ranked = np.argsort(-posterior, kind="stable")
         ranked = ranked[self._sayable(crude)[ranked]][:count]
@@ -183,10 +185,10 @@ class ColorModel:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, without what `heard` has changed, to an .npz file."""
-        write_parameters(self._parameters, Path(path))
+        write_parameters(self._parameters, as_path(path, InputError))
 
     def _phrase(self, description: str) -> Phrase:
-        phrase = self._meanings.vocabulary.parse(description)
+        phrase = self._meanings.vocabulary.parse(checked_text(description))
         if phrase is None:
             raise InputError(f"{description!r} is not a colour description that this model knows")
         return phrase

@@ -6,7 +6,7 @@ import numpy as np
 
 from lux._boxes import OUTWARD, Boxes, gamma_density
 from lux._colors import DIMENSIONS, SPANS, bin_centres, hsv_to_rgb
-from lux._loading import PathLike, load, read_responses
+from lux._loading import PathLike, as_model, read_responses
 from lux._model import ColorModel
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _THRESHOLD_COLORS = ("#0072b2", "#d55e00")  # lower, upper; distinct to colour-b
 
 def plot(
     description: str,
-    model: ColorModel | None = None,
+    model: ColorModel | PathLike | None = None,
     *,
     data: PathLike | None = None,
     encoding: str | None = None,
@@ -32,7 +32,7 @@ def plot(
     """
     from matplotlib.figure import Figure
 
-    model = model or load()
+    model = as_model("lux" if model is None else model)
     phrase = model._phrase(description)
     box = model._box(phrase)
     figure = Figure(figsize=(12, 6.5), layout="constrained")

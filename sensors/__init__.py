@@ -1,5 +1,6 @@
 """Pixels to a scene: find the objects on a table, measure them, track them and draw them."""
 
+from sensors._camera import Camera
 from sensors._detections import from_detections
 from sensors._draw import draw
 from sensors._errors import InputError
@@ -10,10 +11,13 @@ from sensors._scene import Scene, SceneObject
 from sensors._setup import Setup
 from sensors._stages import draw_stages
 from sensors._tracker import Tracker
+from sensors.devices import Frame
 
 __all__ = [
     "GROUPS",
     "WAVELET_SHAPE",
+    "Camera",
+    "Frame",
     "InputError",
     "Scene",
     "SceneObject",

@@ -1,6 +1,7 @@
 """Objects that another detector found, as a scene."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -8,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sensors._errors import InputError
-from sensors._image import checked_rgb
+from sensors._image import Picture, checked_rgb
 from sensors._light import in_white_light
 from sensors._measure import Cutout, measure
 from sensors._patches import reduced
 from sensors._region_finder import named
 from sensors._scene import Scene
-from sensors._setup import Setup, checked_rectangle
+from sensors._setup import SetupLike, checked_rectangle, checked_setup
 
 _CUT_SIDE = 96  # pixels; a box is reduced to this before the object is cut out of it
 _SURROUND = 0.2  # of the box's side; the strip around it that shows what the table looks like
@@ -22,20 +23,24 @@ _LEAST_FILL = 0.15  # a cut that keeps less of its box than this has failed
 
 
 def from_detections(
-    rgb: np.ndarray,
+    rgb: Picture,
     *,
     masks: Sequence[ArrayLike] | np.ndarray | None = None,
     boxes: Sequence[Sequence[float]] | np.ndarray | None = None,
     labels: Sequence[str | None] | None = None,
-    setup: Setup | None = None,
+    setup: SetupLike | None = None,
 ) -> Scene:
     """Measure objects given as N masks of H×W, or as N boxes (x, y, width, height).
 
     Ids are "0", "1", … in the order given. Masks win where both are given. From a box, the object
     is cut out by colour, so that its area, colour and shape are not the table's. `labels` are the
-    detector's class names, one an object. Of `setup`, only the white reference is used.
+    detector's class names, one an object. Of `setup`, the white reference and the table
+    calibration are used.
     """
-    rgb = checked_rgb(rgb)
+    rgb, setup = checked_rgb(rgb), checked_setup(setup)
+    for name, given in {"masks": masks, "boxes": boxes, "labels": labels}.items():
+        if given is not None and (isinstance(given, str) or not isinstance(given, Iterable)):
+            raise InputError(f"{name}: expected a list with one for each object")
     if masks is not None:
         cutouts = [_from_mask(rgb, mask, f"mask {i}") for i, mask in enumerate(masks)]
     elif boxes is not None:
@@ -44,18 +49,20 @@ def from_detections(
         raise InputError("from_detections needs masks or boxes")
     measured = [measure(cutout) for cutout in cutouts]
     if labels is not None:
-        if isinstance(labels, str) or len(labels) != len(measured):
+        if len(labels := list(labels)) != len(measured):
             raise InputError(
                 f"labels: expected a list with one for each of {len(measured)} objects"
             )
         names = [None if label is None else str(label).strip() or None for label in labels]
         measured = [replace(each, label=name) for each, name in zip(measured, names, strict=True)]
     objects = in_white_light(measured, reduced(rgb), setup.white if setup else None)
-    return Scene(named(objects), (rgb.shape[1], rgb.shape[0]))
+    scene = Scene(named(objects), (rgb.shape[1], rgb.shape[0]))
+    return setup.calibrated(scene) if setup else scene
 
 
 def _from_mask(rgb: np.ndarray, given: ArrayLike, name: str) -> Cutout:
-    values = np.asarray(given)
+    is_file = isinstance(given, str | os.PathLike)
+    values = checked_rgb(given).max(axis=2) if is_file else np.asarray(given)
     if values.shape != rgb.shape[:2]:
         raise InputError(f"{name} has shape {values.shape}, but the image has {rgb.shape[:2]}")
     mask = (values > 0.5).view(np.uint8)

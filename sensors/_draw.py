@@ -1,15 +1,15 @@
 """Drawing a scene over its picture."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
 from sensors._errors import InputError
-from sensors._image import checked_rgb
-from sensors._scene import Rectangle, Scene
-from sensors._setup import Setup
+from sensors._image import Picture, checked_rgb
+from sensors._scene import Rectangle, Scene, checked_scene
+from sensors._setup import SetupLike, checked_setup
 
 _INK, _PAPER, _REFERENT = (20, 20, 20), (255, 255, 255), (255, 0, 200)
 _IGNORED = (160, 160, 160)
@@ -17,19 +17,21 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw(
-    rgb: np.ndarray,
+    rgb: Picture,
     scene: Scene,
     referent: str | Sequence[str] | None = None,
     *,
-    setup: Setup | None = None,
+    setup: SetupLike | None = None,
     arrows: Sequence[tuple[Sequence[float], Sequence[float]]] = (),
 ) -> np.ndarray:
     """A copy of the picture with each object's outline and id, and a ring around each referent.
 
     An arrow is a pair of points, from and to. With a set-up, its regions to ignore are crossed out.
     """
-    picture = checked_rgb(rgb).copy()
-    referents = {referent} if isinstance(referent, str) else set(referent or ())
+    picture, scene, setup = checked_rgb(rgb).copy(), checked_scene(scene), checked_setup(setup)
+    if isinstance(referent, str) or not isinstance(referent, Iterable):
+        referent = [] if referent is None else [referent]
+    referents = set(map(str, referent))
     if unknown := referents - {each.id for each in scene.objects}:
         raise InputError(f"the scene has no object {min(unknown)!r} to draw as the referent")
     unit = max(1, round(max(picture.shape) / 700))  # line width, so that 12 MP stays legible
@@ -48,7 +50,11 @@ def draw(
     for name, polygon in placed:
         left, top = polygon.min(axis=0)
         caption(picture, name, (int(left), int(top) - 2 * unit), unit, name in referents)
-    for start, end in arrows:
+    try:
+        ends = np.asarray_chkfinite(arrows, float).reshape(-1, 2, 2).tolist()
+    except (TypeError, ValueError):
+        raise InputError("arrows is a list of pairs of points, [((x, y), (x, y)), …]") from None
+    for start, end in ends:
         _arrow(picture, start, end, unit)
     return picture
 

@@ -1,8 +1,9 @@
 """Sensor groups: named functions from an object, or an ordered pair, to a short vector."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, Literal, get_args
@@ -11,7 +12,7 @@ import numpy as np
 
 from sensors._errors import InputError
 from sensors._relation import relations
-from sensors._scene import Scene, SceneObject
+from sensors._scene import Scene, SceneObject, checked_scene
 from sensors._shape import SHAPE_NAMES, wavelet_descriptor
 
 Periods = Sequence[float | None]
@@ -41,7 +42,7 @@ class SensorGroup:
     classes: tuple[str, ...] = ()  # of `label`: the detector's class in each dimension
 
     def __post_init__(self) -> None:
-        if not self.periods or any(p is not None and not 0 < p < np.inf for p in self.periods):
+        if not self.periods or any(not _is_period(p) for p in self.periods):
             raise InputError(
                 f"sensor group {self.name!r}: give a period for each dimension, "
                 f"None or a number above 0, not {list(self.periods)}"
@@ -66,7 +67,7 @@ class SensorGroup:
         A pairwise group gives n×n×d, where [i, j] is object i as seen from landmark j; the
         diagonal is NaN.
         """
-        return self._measure(scene.objects)
+        return self._measure(checked_scene(scene).objects)
 
     @classmethod
     def from_function(
@@ -85,6 +86,10 @@ class SensorGroup:
 
         The function returns a number for each entry of `periods`, or None if it cannot tell.
         """
+        if not callable(function):
+            raise InputError(f"sensor group {name!r}: expected a function, not {function!r}")
+        if not isinstance(periods, Iterable) or isinstance(periods, str):
+            raise InputError(f"sensor group {name!r}: periods is a list, such as [None] or [360]")
         measure = partial(_each_pair if pairwise else _each_object, name, function, len(periods))
         powers, names = tuple(length_powers), tuple(dimensions)
         return cls(name, tuple(periods), measure, pairwise, powers, version, kind, names)
@@ -95,6 +100,10 @@ class SensorGroup:
     ) -> "SensorGroup":
         """A group that reads `extra[name]` of each object."""
         return cls.from_function(name, partial(_extra, name), periods, kind=kind)
+
+
+def _is_period(period: object) -> bool:
+    return period is None or (isinstance(period, Real) and 0 < float(period) < np.inf)
 
 
 def _vector(name: str, width: int, values: Any) -> np.ndarray:

@@ -5,15 +5,18 @@ import os
 import re
 import warnings
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from sensors._depth import to_eight_bits
 from sensors._errors import InputError
+from sensors._files import as_path
+
+Picture = ArrayLike | Image.Image | str | os.PathLike[str] | bytes
 
 MAX_PIXELS = 64_000_000  # above a phone's 50 MP; decoding that many takes about half a gigabyte
 
@@ -32,7 +35,7 @@ _D65 = (0.3127, 0.3290)
 def read_image(path: str | os.PathLike[str]) -> np.ndarray:
     """Read an image file as H×W×3 uint8 sRGB, turned upright, with transparency laid on white."""
     try:
-        with Path(path).open("rb") as file:
+        with as_path(path, InputError).open("rb") as file:
             return decode_image(file, str(path))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
@@ -77,17 +80,44 @@ def decode_image(source: BinaryIO | bytes, name: str) -> np.ndarray:
     raise InputError(too_large)
 
 
-def checked_rgb(rgb: np.ndarray) -> np.ndarray:
-    """The caller's array as H×W×3 uint8, or an error that says what it is instead."""
-    rgb = np.asarray(rgb)
+def checked_rgb(picture: Picture) -> np.ndarray:
+    """An array, a PIL image, or a file's path or bytes as H×W×3 uint8 RGB."""
+    if isinstance(picture, str | os.PathLike):
+        return read_image(picture)
+    if isinstance(picture, bytes):
+        return decode_image(picture, "the picture")
+    if isinstance(picture, Image.Image):
+        try:
+            picture = _to_rgb(ImageOps.exif_transpose(picture) or picture)
+        except (OSError, ValueError) as error:
+            raise InputError(f"the PIL image cannot be read: {error}") from error
+    try:
+        rgb = np.asarray(picture)
+    except (ValueError, TypeError):  # ragged, or a tensor on another device
+        rgb = np.array(None)
+    if not rgb.ndim or rgb.dtype == object:
+        raise InputError(
+            "expected a picture (an H×W×3 uint8 RGB array, a PIL image or a file's path), "
+            f"not {type(picture).__name__}"
+        )
     if rgb.ndim == 2:
         rgb = np.dstack([rgb] * 3)
     if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size:
         raise InputError(
             f"expected an H×W×3 uint8 RGB image, not {rgb.dtype} of shape {rgb.shape}; "
-            "sensors.read_image(path) gives one"
+            + _remedy(rgb)
         )
     return rgb
+
+
+def _remedy(rgb: np.ndarray) -> str:
+    if rgb.ndim == 3 and rgb.shape[2] == 4:
+        return "drop the fourth channel with image[..., :3]"
+    if rgb.ndim == 3 and rgb.shape[0] == 3 != rgb.shape[2]:
+        return "put the channels last with numpy.moveaxis(image, 0, -1)"
+    if rgb.ndim == 3 and rgb.shape[2] == 3 and rgb.size:
+        return 'scale it to 0–255, and convert it with .astype("uint8")'
+    return "sensors.read_image(path) gives one"
 
 
 def _register_heic() -> bool:

@@ -1,7 +1,7 @@
 """A scene and its objects: what perception gives and everything else consumes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, cast
 
@@ -18,6 +18,7 @@ _POINT_SLACK_PX = 5.0
 _POINT_SLACK_SHARE = _POINT_SLACK_PX / 640
 # An object known only by its centroid is taken to reach this share of the picture's long side.
 _UNKNOWN_RADIUS_SHARE = 0.03
+_LENGTHS = {"centroid": 2, "box": 4, "rgb": 3, "raw_rgb": 3, "shape": None}
 
 
 def rgb_to_hsi(rgb: Sequence[float]) -> tuple[float, float, float]:
@@ -54,12 +55,21 @@ class SceneObject:
     appearance_model: str | None = None  # embeddings of different models cannot be compared
 
     def __post_init__(self) -> None:
-        for name in ("centroid", "box", "area", "rgb", "raw_rgb", "shape", "outline", "appearance"):
-            if (values := getattr(self, name)) is not None and not _is_finite(values):
-                object.__setattr__(self, name, None)
-        measured = {name: values for name, values in self.extra.items() if _is_finite(values)}
-        if len(measured) < len(self.extra):
-            object.__setattr__(self, "extra", measured)
+        object.__setattr__(self, "id", str(self.id))
+        name = "extra"
+        try:
+            extra = {key: _as_tuple(values) for key, values in self.extra.items()}
+            object.__setattr__(self, name, {k: v for k, v in extra.items() if _is_finite(v)})
+            for name in (*_LENGTHS, "area", "outline", "appearance"):
+                if (values := getattr(self, name)) is not None:
+                    values = _as_tuple(values, _LENGTHS[name]) if name in _LENGTHS else values
+                    object.__setattr__(self, name, values if _is_finite(values) else None)
+        except (TypeError, ValueError, AttributeError):
+            count = _LENGTHS.get(name) or ""
+            expected = {"extra": "a dict of lists of numbers", "area": "a number"}.get(name)
+            raise InputError(
+                f"object {self.id!r}: {name} must be {expected or f'{count} numbers'.strip()}"
+            ) from None
 
     @property
     def hsi(self) -> tuple[float, float, float] | None:
@@ -115,7 +125,10 @@ class Scene:
     is_partial: bool = False  # live: part of the table has changed, and has yet to be looked at
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "objects", tuple(self.objects))
+        objects = tuple(self.objects) if isinstance(self.objects, Iterable) else (None,)
+        if not all(isinstance(each, SceneObject) for each in objects):
+            raise InputError("a Scene takes a list of SceneObject; sensors.perceive finds them")
+        object.__setattr__(self, "objects", objects)
         seen = set()
         for each in self.objects:
             if each.id in seen:
@@ -129,7 +142,7 @@ class Scene:
         """
         long_side = max(self.size or (640,))
         slack = max(_POINT_SLACK_PX, _POINT_SLACK_SHARE * long_side)
-        x, y = float(point[0]), float(point[1])
+        x, y = _point_of(point)
         reached = []
         for index, each in enumerate(self.objects):
             polygon = each.polygon
@@ -170,10 +183,38 @@ class Scene:
             "objects": objects,
         }
 
+    def _repr_html_(self) -> str:
+        from sensors._sketch import scene_html  # which draws, and so imports this module
+
+        return scene_html(self)
+
+
+def checked_scene(scene: object) -> Scene:
+    if not isinstance(scene, Scene):
+        raise InputError(
+            f"expected a Scene, not {type(scene).__name__}; sensors.perceive(picture) gives one"
+        )
+    return scene
+
+
+def _point_of(point: Sequence[float]) -> tuple[float, float]:
+    try:
+        x, y = np.array(point, float).reshape(2).tolist()
+    except (TypeError, ValueError):
+        raise InputError(f"expected a point, (x, y), not {point!r:.60}") from None
+    return x, y
+
 
 def _projected(homography: np.ndarray, point: Sequence[float]) -> tuple[float, float] | None:
-    x, y, scale = (homography @ (point[0], point[1], 1)).tolist()
+    x, y, scale = (homography @ (*_point_of(point), 1)).tolist()
     return (x / scale, y / scale) if scale and math.isfinite(x / scale + y / scale) else None
+
+
+def _as_tuple(values: ArrayLike, length: int | None = None) -> tuple[float, ...]:
+    numbers = values if isinstance(values, tuple) else tuple(np.ravel(values).tolist())
+    if length not in (None, len(numbers)):
+        raise ValueError
+    return numbers
 
 
 def _is_finite(values: ArrayLike) -> bool:

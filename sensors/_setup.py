@@ -7,16 +7,15 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
 from sensors._errors import InputError
-from sensors._files import replacing
+from sensors._files import as_path, replacing
 from sensors._image import checked_rgb, decode_image
-from sensors._scene import Rectangle, Scene
+from sensors._scene import Rectangle, Scene, checked_scene
 
 FORMAT = 1
 PERCEIVERS = ("regions", "things")
@@ -82,8 +81,9 @@ class Setup:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Setup":
         """Read a set-up file of this or any earlier release."""
+        path = as_path(path, InputError)
         try:
-            return cls._from_stored(json.loads(Path(path).read_text(encoding="utf-8-sig")))
+            return cls._from_stored(json.loads(path.read_text(encoding="utf-8-sig")))
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
         except UnicodeDecodeError:
@@ -105,6 +105,7 @@ class Setup:
 
     def calibrated(self, scene: Scene) -> Scene:
         """The scene with this table calibration, if there is one for a picture of its size."""
+        checked_scene(scene)
         if self.table_transform is None or (self.size and scene.size and self.size != scene.size):
             return scene
         return replace(scene, table_transform=tuple(map(tuple, self.table_transform.tolist())))
@@ -162,6 +163,21 @@ class Setup:
                 raise InputError("empty_table: expected a picture in base64") from None
             parts["empty_table"] = decode_image(png, "empty_table")
         return cls(**{key: value for key, value in parts.items() if value is not None})
+
+
+SetupLike = Setup | str | os.PathLike[str]
+
+
+def checked_setup(setup: SetupLike | None) -> Setup | None:
+    """A set-up, or the one in a file."""
+    if isinstance(setup, str | os.PathLike):
+        return Setup.load(setup)
+    if setup is not None and not isinstance(setup, Setup):
+        raise InputError(
+            f"setup must be a sensors.Setup or a set-up file's path, not {type(setup).__name__}; "
+            "for a rectangle, give Setup(workspace=(x, y, w, h))"
+        )
+    return setup
 
 
 def checked_rectangle(

@@ -9,9 +9,10 @@ from sensors._choosing import pick
 from sensors._cues import rows
 from sensors._draw import caption, draw, trace
 from sensors._errors import InputError
+from sensors._image import Picture, checked_rgb
 from sensors._region_finder import LEAST_SCORE, Perception, perceive_in_stages
 from sensors._regions import totals
-from sensors._setup import Setup
+from sensors._setup import Setup, SetupLike, checked_setup
 
 _PANEL_SIDE = 640  # pixels, the longer side
 _TITLE_HEIGHT = 20
@@ -20,13 +21,14 @@ _SHOWN_SCORE = 0.02  # a refused region that scores less would only clutter the 
 
 
 def draw_stages(
-    rgb: np.ndarray, setup: Setup | None = None, *, workspace: Sequence[int] | None = None
+    rgb: Picture, setup: SetupLike | None = None, *, workspace: Sequence[int] | None = None
 ) -> np.ndarray:
     """One RGB picture of what `perceive` does with these arguments, to see why it missed a block.
 
     The panels show the patches, what stands out from the table, the regions half-way through
     joining and at its end, each likely region's score, and the objects.
     """
+    rgb, setup = checked_rgb(rgb), checked_setup(setup)
     if setup is not None and setup.perceiver not in (None, "regions"):
         raise InputError("only the regions perceiver has stages to draw; draw the scene instead")
     seen = perceive_in_stages(rgb, setup, workspace)

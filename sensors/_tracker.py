@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
 
-from sensors._scene import Scene, SceneObject
+from sensors._errors import InputError
+from sensors._scene import Scene, SceneObject, checked_scene
 
 _MEMORY_S = 3.0  # how long a hidden object is waited for; a hand passes in about one second
 _REACH_SIZES = 1.0  # an object is sought this many of its own sizes from where it should be,
@@ -37,6 +39,9 @@ class Tracker:
 
     def update(self, scene: Scene, time: float) -> Scene:
         """The scene with lasting ids. `time` is the frame's, in seconds. No id is used twice."""
+        checked_scene(scene)
+        if not isinstance(time, Real) or not math.isfinite(time):
+            raise InputError(f"time must be a number of seconds, such as frame.time, not {time!r}")
         self._tracks = [each for each in self._tracks if abs(time - each.seen) <= _MEMORY_S]
         places = np.array([_place(each) for each in scene.objects]).reshape(-1, 2)
         looks = np.array([_look(each) for each in scene.objects]).reshape(-1, 4)

@@ -43,6 +43,10 @@ class Frame:
     arrived: float = field(default_factory=monotonic)
     changed: float | None = None  # when these pixels first came, if they are a repeat
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        """So that a frame can be passed wherever a picture can."""
+        return np.array(self.rgb, dtype, copy=copy)
+
     @property
     def age(self) -> float:
         """Seconds since the frame arrived."""

@@ -46,7 +46,15 @@ def test_text_that_is_no_colour_is_refused(text):
 
 @pytest.mark.parametrize(
     "rgb",
-    [[[0, 0]], [[0, 0, 256]], [[-1, 0, 0]], [[0.2, 0.5, 1.0]], [[np.nan, 9, 9]], "red", [[1], []]],
+    [
+        [[0, 0]],
+        [[0, 0, 256]],
+        [[-1, 0, 0]],
+        [[0.2, 0.5, 1.0]],
+        [[np.nan, 9, 9]],
+        "re",
+        [[1], []],
+    ],
 )
 def test_arrays_that_are_no_colours_are_refused(rgb):
     with pytest.raises(lux.InputError):
