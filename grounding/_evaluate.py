@@ -3,6 +3,7 @@
 import os
 
 from grounding._errors import InputError
+from grounding._inputs import SetupLike, as_setup, check_run
 from grounding.evaluation import (
     BUILT_IN,
     Corpus,
@@ -13,21 +14,20 @@ from grounding.evaluation import (
     evaluate_session,
     with_statements_marked,
 )
-from grounding.lexicon import Lexicon
+from grounding.lexicon import Lexicon, as_lexicon
 from grounding.live import is_live
-from grounding.recording import Recording
-from sensors import Setup
+from grounding.recording import RecordingLike, as_recording
 
 
 def evaluate(
-    recording: Recording | str | os.PathLike[str],
+    recording: RecordingLike,
     lexicon: Lexicon | str | os.PathLike[str] | None = None,
     *,
     folds: str | int | None = None,
     targets: bool = True,
     from_scratch: bool = False,
     seed: int = 0,
-    setup: Setup | None = None,
+    setup: SetupLike | None = None,
     jobs: int = 1,
 ) -> Evaluation:
     """What `grounding evaluate` does. The result has `to_dict()`, and `rows()` for pandas.
@@ -37,8 +37,9 @@ def evaluate(
     """
     if lexicon is not None and folds is not None:
         raise InputError("folds learns its own lexicons; give either it or a lexicon")
-    opened = recording if isinstance(recording, Recording) else Recording.open(recording)
-    words = Lexicon.load(lexicon) if isinstance(lexicon, str | os.PathLike) else lexicon
+    check_run(seed, jobs)
+    opened, setup = as_recording(recording), as_setup(setup)
+    words = None if lexicon is None else as_lexicon(lexicon)
     training = Training.of(opened, targets=targets, from_scratch=from_scratch, seed=seed)
     corpus = with_statements_marked(Corpus.of(opened, opened.examples(setup, jobs)), opened)
     if folds is not None:

@@ -6,33 +6,38 @@ from typing import Any
 
 from grounding._errors import InputError
 from grounding._example import Example
+from grounding._inputs import SetupLike, as_groups, as_setup, check_run
 from grounding.lexicon import Lexicon, learn_examples
 from grounding.parsing import Grammar
-from grounding.recording import Recording
+from grounding.recording import Recording, RecordingLike, as_recording
 from grounding.recording._inventory import grammar_name
 from grounding.speech import learn_spoken
-from sensors import SensorGroup, Setup
+from sensors import SensorGroup
 
 
 def learn(
-    *recordings: Recording,
+    *recordings: RecordingLike | Sequence[RecordingLike],
     targets: bool = True,
     from_scratch: bool = False,
     seed: int = 0,
     groups: Iterable[SensorGroup] = (),
-    setup: Setup | None = None,
+    setup: SetupLike | None = None,
     jobs: int = 1,
 ) -> Lexicon:
-    """Learn what the words of one or more recordings mean.
+    """Learn what the words of one or more recordings mean. Each may be given as its folder's path.
 
     `targets=False` ignores the recordings' targets, landmarks and destinations. `from_scratch` uses
     no built-in knowledge of words: no English lexicon, no closed classes and no LUX. `groups` are
     tested beside the six built-in ones and the objects' `extra` values. The same seed gives the
     same lexicon.
     """
-    examples = [each for recording in recordings for each in recording.examples(setup, jobs)]
+    check_run(seed, jobs)
+    setup, groups = as_setup(setup), as_groups(groups)
+    lists = (each if isinstance(each, list | tuple) else [each] for each in recordings)
+    opened = [as_recording(each) for several in lists for each in several]
+    examples = [each for recording in opened for each in recording.examples(setup, jobs)]
     return learner_for(
-        recordings, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs
+        opened, targets=targets, from_scratch=from_scratch, seed=seed, groups=groups, jobs=jobs
     )(examples)
 
 

@@ -7,10 +7,11 @@ from importlib import import_module
 import pytest
 
 PUBLIC = {
-    "grounding": "InputError Lexicon Recording Resolution evaluate learn",
+    "grounding": """Candidate Conversation Destination InputError Lexicon Recording Resolution Step
+        evaluate learn""",
     "lux": "ColorModel InputError evaluate fit load parse_color plot",
-    "sensors": """GROUPS WAVELET_SHAPE InputError Scene SceneObject SensorGroup Setup Tracker draw
-        draw_stages from_detections perceive read_image""",
+    "sensors": """GROUPS WAVELET_SHAPE Camera Frame InputError Scene SceneObject SensorGroup Setup
+        Tracker draw draw_stages from_detections perceive read_image""",
 }
 
 

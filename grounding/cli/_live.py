@@ -59,13 +59,14 @@ def _starting_lexicon(
 
 def live(
     source: Annotated[
-        str,
+        str | None,
         Argument(
-            metavar="SOURCE",
+            metavar="[SOURCE]",
             help="sim, a camera (0, /dev/video2), a stream (rtsp://, http://), a video, "
-            "a folder of images or a recording.",
+            "a folder of images or a recording. With none, programs send the pictures.",
+            show_default=False,
         ),
-    ],
+    ] = None,
     record: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the session here, or continue the one there.")
     ] = None,
@@ -154,4 +155,6 @@ def live(
         else:
             say(f"Open {address}")
         warn(f"{f'Recording to {record}' if record else 'Not recording'}. Ctrl-C ends the session.")
+        if source is None:
+            warn("There is no SOURCE, so send pictures to /api/resolve or /api/picture.")
         server.serve_forever()

@@ -53,8 +53,6 @@ def resolve(
 
     Example: grounding resolve table.jpg "the small red cube left of the blue ball" --explain
     """
-    from grounding._drawing import draw_answer
-
     if (text is None) == (audio is None):
         raise InputError("give the request either as TEXT or as --audio FILE")
     check_outputs(
@@ -70,7 +68,7 @@ def resolve(
         )
     answer = words.resolve(scene, text or "", listener="opposite" if opposite else "beside")
     if draw:
-        save_picture(draw, draw_answer(rgb, scene, answer))
+        save_picture(draw, answer.draw(rgb))
     if as_json:
         print_json(
             {"image": str(image), "text": text, **answer.to_dict(explain, calculation=explain)}

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from grounding._drawing import draw_answer
 from grounding._files import replacing
 from grounding.evaluation._charts import INK, drawing, encoded
 from grounding.lexicon import Lexicon
@@ -28,7 +27,7 @@ def show_instruction(path: Path) -> tuple[str, Resolution]:
     answer = Lexicon.builtin().resolve(scene, INSTRUCTION)
     after = render(after_each_put(before, scene, answer.steps, _LOOK)[-1], _LOOK)
     panels = {
-        "What it understood": draw_answer(before.rgb, scene, answer),
+        "What it understood": answer.draw(before.rgb),
         "After the simulated arm’s steps": after.rgb,
     }
     with drawing(8, 3.3) as figure, replacing(path) as draft:

@@ -8,6 +8,7 @@ from grounding.lexicon._learning import extended, learn_examples
 from grounding.lexicon._lexicon import (
     BUILTIN_FILE,
     Lexicon,
+    as_lexicon,
     asks_to_stop,
     entry_of,
     latest_words,
@@ -28,6 +29,7 @@ __all__ = [
     "Learner",
     "Lexicon",
     "Stage",
+    "as_lexicon",
     "asks_to_stop",
     "begins_with",
     "entry_of",

@@ -25,31 +25,33 @@ class ExaminerProcess:
         self._turn = threading.Lock()
         self._course: tuple[Lexicon, int] | None = None  # the start and seed that it holds
         self._sent: Sequence[Item] = ()
-        self._busy_with: Lexicon | None = None
+        self._busy_for: object = None
 
-    def stage(self, start: Lexicon, seed: int, items: Sequence[Item], tested: int) -> Stage:
+    def stage(
+        self, start: Lexicon, seed: int, items: Sequence[Item], tested: int, asker: object
+    ) -> Stage:
         """What `Examiner.stage` gives. Only the lessons that the process lacks are sent."""
         with self._turn:
             if self._process is None or self._process.poll() is not None:
                 self._process, self._course = _started(), None
             is_new = self._course != (start, seed)
             kept = 0 if is_new else shared_length(items, self._sent)
-            self._course, self._busy_with = None, start
+            self._course, self._busy_for = None, asker
             try:
                 assert self._process.stdin is not None and self._process.stdout is not None
                 course = (_bare(start, start._vocabulary.grammar), seed) if is_new else None
                 _send(self._process.stdin, (course, kept, items[kept:], tested))
                 found = pickle.load(self._process.stdout)
             finally:
-                self._busy_with = None
+                self._busy_for = None
             if isinstance(found, Exception):
                 raise found
             self._course, self._sent = (start, seed), items
         return Stage(tuple(items), tested, _bare(found, start._vocabulary.grammar))
 
-    def interrupt(self, start: Lexicon) -> None:
-        """End the work on lessons to this lexicon, if any is under way."""
-        if self._busy_with is start and self._process is not None:
+    def interrupt(self, asker: object) -> None:
+        """End the work for this asker, if any is under way."""
+        if self._busy_for is asker and self._process is not None:
             self._process.kill()
             self._process.wait()
 

@@ -9,18 +9,30 @@ from typing import Any
 
 import numpy as np
 
+import lux
 from grounding._errors import InputError
 from grounding._example import Example, Listener
 from grounding._files import BUILTIN_FILE
+from grounding._inputs import (
+    Picture,
+    SetupLike,
+    as_groups,
+    as_path,
+    as_scene,
+    check_listener,
+    checked_text,
+)
 from grounding.association import Association
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._millimetres import with_millimetres
 from grounding.lexicon._pointing import Pointer, pointed_example
 from grounding.lexicon._storage import read_lexicon, write_lexicon
+from grounding.lexicon._word_table import word_rows, words_html
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
 from grounding.parsing import Grammar, Vocabulary, read_terms, with_names
 from grounding.teaching import Belief, belief, forgotten, most_informative, place_words, taught
+from lux._model import _one_color
 from sensors import Scene, SensorGroup
 from sensors._perceived_groups import APPEARANCE
 
@@ -28,7 +40,8 @@ from sensors._perceived_groups import APPEARANCE
 class Lexicon:
     """What words mean. Get one from `grounding.learn`, `Lexicon.load` or `Lexicon.builtin`.
 
-    A lexicon never changes, so threads can share one.
+    A lexicon never changes, so threads can share one. Where a method takes a scene, it also takes
+    a picture (an RGB array, a PIL image or a path), which it perceives.
     """
 
     def __init__(
@@ -45,6 +58,9 @@ class Lexicon:
         meanings = {*self._vocabulary.attributes, *self._vocabulary.relations}
         return f"<Lexicon of {len(meanings)} words with a meaning, language {self.language!r}>"
 
+    def _repr_html_(self) -> str:
+        return words_html(repr(self)[1:-1], self.words, self.group_of)
+
     @staticmethod
     @cache
     def builtin() -> "Lexicon":
@@ -54,7 +70,7 @@ class Lexicon:
     @classmethod
     def empty(cls, language: str = "und") -> "Lexicon":
         """One that knows no word at all."""
-        return cls(Vocabulary(Grammar(language=language)))
+        return cls(Vocabulary(Grammar(language=checked_text(language, "language"))))
 
     @classmethod
     def untaught(cls, language: str) -> "Lexicon":
@@ -69,39 +85,47 @@ class Lexicon:
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, groups: Iterable[SensorGroup] = ()) -> "Lexicon":
         """Read a lexicon. Pass as `groups` those of your own functions that it was learned over."""
-        return cls(*read_lexicon(Path(path), groups))
+        return cls(*read_lexicon(as_path(path), as_groups(groups)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one JSON file, whole or not at all."""
-        write_lexicon(Path(path), (self._vocabulary, dict(self.words), self.sounds))
+        write_lexicon(as_path(path), (self._vocabulary, dict(self.words), self.sounds))
 
     @property
     def language(self) -> str:
         return self._vocabulary.grammar.language
 
+    def rows(self) -> list[dict[str, Any]]:
+        """The word table as `pandas.DataFrame` takes it: a row a word, and columns such as `q_hsi`
+        for each sensor group. `meaning` is what `group_of` gives."""
+        return word_rows(self.words, self.group_of)
+
     def resolve(
         self,
-        scene: Scene,
+        scene: Scene | Picture,
         text: str,
         *,
         listener: Listener = "beside",
         narrowing: Resolution | None = None,
         after: Resolution | None = None,
+        setup: SetupLike | None = None,
     ) -> Resolution:
         """What `text` asks for in a scene, with every object ranked as its referent.
 
         `listener="opposite"` seats "you" at the top of the picture, facing the speaker. `narrowing`
         is an earlier, ambiguous answer that this text may reply to. `after` is the answer to the
-        turn before, which says what "it", "them" and "the other one" mean.
+        turn before, which says what "it", "them" and "the other one" mean. `setup` is the camera's.
         """
-        if listener not in ("beside", "opposite"):
-            raise InputError(f"listener must be 'beside' or 'opposite', not {listener!r}")
+        check_listener(listener)
+        if not all(isinstance(each, Resolution | None) for each in (narrowing, after)):
+            raise InputError("narrowing and after each take an earlier answer of resolve")
+        text, scene = checked_text(text), as_scene(scene, setup)
         answer = resolve(self._in(scene), scene, text, listener, narrowing, after)
-        return with_millimetres(answer, scene)
+        return with_millimetres(replace(answer, scene=scene), scene)
 
     def teach(
         self,
-        scene: Scene,
+        scene: Scene | Picture,
         text: str,
         target: Pointer | None = None,
         *,
@@ -110,6 +134,7 @@ class Lexicon:
         destination: Pointer | None = None,
         listener: Listener = "beside",
         groups: Iterable[SensorGroup] = (),
+        setup: SetupLike | None = None,
     ) -> "Lexicon":
         """A new lexicon that has had one more lesson.
 
@@ -119,12 +144,14 @@ class Lexicon:
         `destination` is the pixel that the target was to go to, or the object that it was to go on.
         `groups` are your own sensor groups, which a word may be about too.
         """
+        check_listener(listener)
+        scene = as_scene(scene, setup)
         example = pointed_example(scene, text, target, targets, landmark, listener, destination)
-        return after_lesson(self, example, groups)
+        return after_lesson(self, example, as_groups(groups))
 
     def forget(self, word: str) -> "Lexicon":
         """A new lexicon to which the word is unknown."""
-        key = entry_of(self, word)
+        key = entry_of(self, checked_text(word, "word"))
         rows = {name: row for name, row in self.words.items() if name != key}
         return Lexicon(forgotten(self._vocabulary, key), rows, self.sounds)
 
@@ -133,16 +160,18 @@ class Lexicon:
         sense = self._sense(word)
         return belief(sense) if sense else []
 
-    def most_informative(self, scene: Scene, word: str) -> str | None:
+    def most_informative(self, scene: Scene | Picture, word: str) -> str | None:
         """The id of the object of which it would help most to hear whether a taught word applies.
         None if no answer about this scene would tell much."""
+        scene = as_scene(scene)
         if (sense := self._sense(word)) is None:
             return None
         index = most_informative(Situation(self._vocabulary, View(scene)), sense)
         return None if index is None else scene.objects[index].id
 
-    def describe(self, scene: Scene) -> dict[str, str]:
+    def describe(self, scene: Scene | Picture, *, setup: SetupLike | None = None) -> dict[str, str]:
         """For each object's id, a short description that singles it out."""
+        scene = as_scene(scene, setup)
         descriptions = describe(Situation(self._in(scene), View(scene)))
         return {each.id: text for each, text in zip(scene.objects, descriptions, strict=True)}
 
@@ -155,9 +184,10 @@ class Lexicon:
             evidence.confirmed if evidence and evidence.confirmed in sense.groups else sense.group
         )
 
-    def field(self, word: str, scene: Scene) -> np.ndarray | None:
+    def field(self, word: str, scene: Scene | Picture) -> np.ndarray | None:
         """How well a word applies to each object, from 0 to 1; for a relation, n×n values indexed
         [object, landmark]. None if it has no meaning, or the scene lacks its measurements."""
+        scene = as_scene(scene)
         vocabulary = self._in(scene)
         sense, situation = self._sense(word, vocabulary), Situation(vocabulary, View(scene))
         if sense is None or not all(situation.is_measured(f.group) for f in sense.fields):
@@ -166,13 +196,17 @@ class Lexicon:
 
     def units(self, text: str) -> list[str]:
         """The words and multi-word units of a text."""
-        terms = read_terms(self._vocabulary, text)
+        terms = read_terms(self._vocabulary, checked_text(text))
         return [term.text for term in terms if not term.classes & {"stop", "comma"}]
 
     def heard(self, text: str, rgb: Sequence[float]) -> "Lexicon":
         """For the rest of a conversation: the lexicon with the colour words that `text` says of its
         target shifted to take in `rgb`. The shift is never saved."""
-        return with_habits(self, [(text, rgb)])
+        try:
+            color = _one_color(rgb)[0]
+        except lux.InputError as error:
+            raise InputError(f"rgb: {error}") from None
+        return with_habits(self, [(checked_text(text), color.tolist())])
 
     def with_sounds(self, sounds: dict[str, Any]) -> "Lexicon":
         return Lexicon(self._vocabulary, self.words, sounds)
@@ -185,7 +219,7 @@ class Lexicon:
 
     def _sense(self, word: str, vocabulary: Vocabulary | None = None) -> Sense | None:
         """A word's only sense; of two, the one that it was used in more."""
-        terms = read_terms(vocabulary or self._vocabulary, word)
+        terms = read_terms(vocabulary or self._vocabulary, checked_text(word, "word"))
         if len(terms) != 1:
             return None
         senses = [sense for sense in (terms[0].relation, terms[0].attribute) if sense]
@@ -195,6 +229,13 @@ class Lexicon:
             key=lambda s: (s.group == chosen, " " in word and s is senses[0], s.uses),
             default=None,
         )
+
+
+def as_lexicon(lexicon: Lexicon | str | os.PathLike[str]) -> Lexicon:
+    """A lexicon, or the one in a file."""
+    if not isinstance(lexicon, Lexicon | str | os.PathLike):
+        raise InputError(f"expected a Lexicon or its file's path, not {type(lexicon).__name__}")
+    return lexicon if isinstance(lexicon, Lexicon) else Lexicon.load(lexicon)
 
 
 def _in_scene(vocabulary: Vocabulary, scene: Scene) -> Vocabulary:

@@ -5,7 +5,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from grounding._inputs import Picture, as_own_error
 from grounding.listener._memory import Memory
+from sensors import Scene, draw
+from sensors._notebook import html_block, html_line, html_table
+from sensors._sketch import sketch_html
 
 Status = Literal["ok", "ambiguous", "none"]
 Action = Literal["pick", "put", "point"]
@@ -124,6 +128,7 @@ class Resolution:
     calculation: Calculation | None = field(default=None, compare=False, repr=False)
     is_reply: bool = False  # whether the text narrowed the earlier request, and was no new one
     memory: Memory = field(default_factory=Memory, compare=False, repr=False)
+    scene: Scene = field(default_factory=Scene, compare=False, repr=False)  # that the ids are of
 
     def to_dict(self, explain: bool = False, *, calculation: bool = False) -> dict[str, Any]:
         """As JSON values; with the reading and the evidence if `explain`, and with the numbers of
@@ -154,6 +159,50 @@ class Resolution:
         if calculation:
             answer["calculation"] = self.calculation and self.calculation.to_dict()
         return answer
+
+    def draw(self, picture: Picture) -> np.ndarray:
+        """A copy of the scene's picture, with a ring around each referent and an arrow for each
+        put. An answer of `none` marks nothing."""
+        marked, arrows = self._marks()
+        with as_own_error():
+            return draw(picture, self.scene, marked, arrows=arrows)
+
+    def _marks(self) -> tuple[list[str], list[tuple[Point, Point]]]:
+        if self.status == "none":
+            return [], []
+        referents = self.referents or [each.id for each in self.ranking[:1]]
+        puts = [(step.object, step.destination) for step in self.steps]
+        places, arrows = {each.id: each.centroid for each in self.ranking}, []
+        for id_, destination in puts or [(each, self.destination) for each in referents[:1]]:
+            if destination and (start := places[id_]):
+                arrows.append((start, destination.point))
+                places[id_] = destination.point
+        return [*referents, *(step.object for step in self.steps)], arrows
+
+    def _repr_html_(self) -> str:
+        steps = ", then ".join(map(_in_words, self.steps))
+        return html_block(
+            html_line(f"{self.status}: {steps or self.question or self.reason}"),
+            sketch_html(self.scene, *self._marks()),
+            html_table(
+                [
+                    {"id": each["id"], "probability": f"{each['probability']:.3f}"}
+                    | {key: each.get(key) for key in ("centroid", "mm")}
+                    | {f"“{e.word}”": f"{e.scores.get(each['id'], 0):.2f}" for e in self.evidence}
+                    for each in self.to_dict()["ranking"]
+                ]
+            ),
+        )
+
+
+def _in_words(step: Step) -> str:
+    words, place = f"{step.action} #{step.object}", step.destination
+    if place is None:
+        return words
+    if place.object is not None:
+        return f"{words} on #{place.object}"
+    x, y = place.mm or place.point
+    return f"{words} at ({x:.0f}, {y:.0f}){' mm' if place.mm else ''}"
 
 
 def _millimetres(mm: Point | None) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class BackgroundTests:
     def close(self) -> None:
         self._is_closed = True
         self._hurry.set()
-        _EXAMINER.interrupt(self._conversation().start)
+        _EXAMINER.interrupt(self)
         self._thread.shutdown()
 
     def _test(self) -> None:
@@ -74,7 +74,7 @@ class BackgroundTests:
         for _ in range(_CATCHING_UP):
             if is_tested or self._is_closed:
                 return
-            stage = _EXAMINER.stage(conversation.start, conversation.seed, items, tested)
+            stage = _EXAMINER.stage(conversation.start, conversation.seed, items, tested, self)
             with self._turn:
                 items = conversation.items
                 if not conversation.rests_on(stage):

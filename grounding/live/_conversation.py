@@ -182,6 +182,9 @@ class Conversation:
         """A recent utterance and its scene, if it can still be narrowed or corrected."""
         return self._turns[utterance][0] if utterance in self._turns else None
 
+    def answer_to(self, utterance: str) -> Resolution | None:
+        return self._turns[utterance][1] if utterance in self._turns else None
+
     def lesson_of(self, utterance: str) -> Lesson | None:
         """The utterance's last lesson that has not been taken back."""
         lessons = (each for each in reversed(self._lessons) if each.step.utterance == utterance)

@@ -12,6 +12,7 @@ from grounding._errors import InputError
 from grounding._example import Listener
 from grounding.lexicon import Lexicon
 from grounding.live._conversation import Conversation
+from grounding.live._inbox import Inbox
 from grounding.live._journal import Journal, saved
 from grounding.live._memory import share_one_heap
 from grounding.live._readings import Readings
@@ -29,7 +30,7 @@ from grounding.parsing import Grammar
 from grounding.recording import Recording
 from grounding.robot import Robot, RobotSettings
 from grounding.speech import Transcriber
-from sensors import Setup, things
+from sensors import Setup, Tracker, things
 from sensors.devices import FrameSource, SensorPort, open_source
 
 SIMULATOR = "sim"
@@ -56,20 +57,30 @@ class Options:
     robot_settings: RobotSettings | None = None
     transcriber: Transcriber | None = None
     source: dict[str, Any] = field(default_factory=dict)  # keywords of `open_source`
+    serves: bool = True  # false inside a user's program, whose heap and object ids are its own
 
 
 @contextmanager
-def open_session(source: str, options: Options) -> Iterator[Session]:
-    """Open the devices and the recording. Bad input is refused before anything is written."""
-    reviewed = Recording.open(source) if (Path(source) / "recording.json").is_file() else None
-    _check(options, reviewed)
-    share_one_heap()
+def open_session(source: str | None, options: Options) -> Iterator[Session]:
+    """Open the devices and the recording. Bad input is refused before anything is written.
+
+    With no source, the session is given each picture by `Session.show`.
+    """
+    reviewed = None
+    if source is not None and (Path(source) / "recording.json").is_file():
+        reviewed = Recording.open(source)
+    _check(options, source, reviewed)
+    if options.serves:
+        share_one_heap()
     if options.setup and options.setup.perceiver == "things":
         things.prepare()
     with ExitStack() as records, ExitStack() as devices:
         table = None
         if reviewed is not None:
             eye: Eye = Review(reviewed, starting_setup(options.setup, options.workspace, None))
+        elif source is None:
+            setup = starting_setup(options.setup, options.workspace, None) or Setup()
+            eye = Inbox(setup, Tracker() if options.serves else None)
         else:
             if source == SIMULATOR:
                 table = SimulatedTable(options.seed, scale=options.sensor is None)
@@ -108,11 +119,13 @@ def open_session(source: str, options: Options) -> Iterator[Session]:
         yield records.enter_context(closing(session))
 
 
-def _check(options: Options, reviewed: Recording | None) -> None:
+def _check(options: Options, source: str | None, reviewed: Recording | None) -> None:
     if options.blank and options.record is None:
         raise InputError("--blank applies to stored frames, so it needs --record")
     if options.robot is not None and options.robot == options.sensor:
         raise InputError(f"{options.robot}: the robot and the sensor each need a port of their own")
+    if options.robot is not None and source is None:
+        raise InputError("--robot needs a camera as SOURCE: an uploaded picture never moves it")
     if reviewed is None:
         return
     if options.robot is not None:

@@ -114,5 +114,14 @@ class Move(Body):
     by: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 1
 
 
+class AboutPicture(Body):
+    text: Text
+    use_setup: bool | None = Field(
+        None,
+        description="Whether the session's workspace and calibration are true of this picture. "
+        "By default they are only where the session has no source.",
+    )
+
+
 class Word(Body):
     word: Name

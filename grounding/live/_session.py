@@ -10,12 +10,14 @@ from uuid import uuid4
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
+from grounding._inputs import Picture
 from grounding.lexicon import Lexicon, asks_to_stop
 from grounding.listener import Resolution
 from grounding.live._background import BackgroundTests
 from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._corrections import Corrections
 from grounding.live._hearing import Hearing
+from grounding.live._inbox import Inbox
 from grounding.live._journal import Journal
 from grounding.live._memory import release_freed_memory
 from grounding.live._refusals import NotNow, NotStored
@@ -115,6 +117,19 @@ class Session:
                 raise type(error)(cause) from error
             raise
 
+    def show(self, picture: Scene | Picture) -> Sight:
+        """In a session with no source, make this the picture that utterances are about."""
+        if not isinstance(self.rig.eye, Inbox):
+            raise NotNow("this session has a source of its own; /api/resolve takes any picture")
+        return self.rig.eye.show(picture)
+
+    def answer_to(self, utterance: str) -> Resolution:
+        """The whole answer to something that was just said."""
+        with self._turn:
+            answer = self._conversation.answer_to(utterance)
+        assert answer is not None
+        return answer
+
     def correct(self, correction: Correction) -> Exchange:
         """Say which object a recent utterance meant. The robot does not move."""
         with self._changing():
@@ -204,6 +219,12 @@ class Session:
         """An answer that is neither recorded, nor learned from, nor acted on."""
         with self._turn:
             return self._conversation.answer(Example("", scene, text, listener=self._listener))
+
+    def resolve_apart(self, scene: Scene, text: str) -> Resolution:
+        """As `try_out`, for a scene that has nothing to do with the turns before."""
+        with self._turn:
+            lexicon = self._conversation.lexicon
+        return lexicon.resolve(scene, text, listener=self._listener)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

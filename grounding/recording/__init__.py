@@ -3,7 +3,7 @@
 from grounding.recording._checking import find_problems
 from grounding.recording._forgetting import Forgotten
 from grounding.recording._lines import Problem
-from grounding.recording._recording import Recording
+from grounding.recording._recording import Recording, RecordingLike, as_recording
 from grounding.recording._records import (
     MAX_NESTING,
     MAX_OBJECTS,
@@ -27,9 +27,11 @@ __all__ = [
     "Problem",
     "Reading",
     "Recording",
+    "RecordingLike",
     "SceneRecord",
     "Target",
     "Utterance",
     "Writer",
+    "as_recording",
     "find_problems",
 ]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from grounding._errors import InputError
+from grounding._inputs import Picture, as_path, as_rgb
 
 
 def file_saver(
@@ -16,17 +16,13 @@ def file_saver(
 ) -> tuple[str, Callable[[Path], object]]:
     if isinstance(source, bytes):
         return suffix, lambda draft: draft.write_bytes(source)
-    if not Path(source).is_file():
+    if not as_path(source).is_file():
         raise InputError(f"{source}: no such file")
     return Path(source).suffix.lower(), lambda draft: shutil.copyfile(source, draft)
 
 
-def frame_saver(
-    image: np.ndarray | str | os.PathLike[str],
-) -> tuple[str, Callable[[Path], object]]:
-    if not isinstance(image, np.ndarray):
+def frame_saver(image: Picture) -> tuple[str, Callable[[Path], object]]:
+    if isinstance(image, str | os.PathLike):
         return file_saver(image, ".png")
-    if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
-        raise InputError(f"a frame is H×W×3 uint8, not {image.shape} {image.dtype}")
-    _, png = cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
+    _, png = cv2.imencode(".png", cv2.cvtColor(as_rgb(image), cv2.COLOR_RGB2BGR))
     return file_saver(png.tobytes(), ".png")

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from grounding._errors import InputError
 from grounding._example import Example, Listener
+from grounding._inputs import SetupLike, as_path, as_setup, check_run, checked_text
 from grounding._words import check_length
 from grounding.recording._contents import HEADER, SCENES, Contents, refuse
 from grounding.recording._inventory import PLAN
@@ -22,7 +23,7 @@ from grounding.recording._records import Event, GroupRecord, Header, SceneRecord
 from grounding.recording._starting import start_recording
 from grounding.recording._writer import Writer
 from sensors import InputError as SensorsError
-from sensors import Scene, SensorGroup, Setup, read_image
+from sensors import Scene, SensorGroup, read_image
 
 
 class Recording:
@@ -48,7 +49,7 @@ class Recording:
     def open(cls, path: str | os.PathLike[str]) -> Self:
         """Read a recording's lines. Its frames are read when they are needed."""
         try:
-            return cls(Contents(Path(path)))
+            return cls(Contents(as_path(path)))
         except OSError as error:
             raise InputError(f"{error.filename or path}: {error.strerror}") from error
 
@@ -62,7 +63,7 @@ class Recording:
         listener: Listener = "beside",
         workspace: Sequence[int] | None = None,
         groups: Mapping[str, Sequence[float | None]] | None = None,
-        setup: Setup | None = None,
+        setup: SetupLike | None = None,
         exist_ok: bool = False,
         **more: Any,
     ) -> Self:
@@ -70,11 +71,14 @@ class Recording:
 
         `groups` gives the periods of circular `extra` keys; `more` is kept in the header.
         """
-        if not (exist_ok and (Path(path) / HEADER).exists()):
+        path, setup = as_path(path), as_setup(setup)
+        if not isinstance(groups, Mapping | None):
+            raise InputError('groups maps each name to its periods, such as {"heading": [360]}')
+        if not (exist_ok and (path / HEADER).exists()):
             periods = {name: {"periods": periods} for name, periods in (groups or {}).items()}
             fields: dict[str, Any] = {"title": title, "language": language, "listener": listener}
             fields |= {"workspace": workspace, "groups": periods or None, **more}
-            start_recording(Path(path), fields, setup)
+            start_recording(path, fields, setup)
         return cls.open(path)
 
     def __repr__(self) -> str:
@@ -136,6 +140,7 @@ class Recording:
 
     def file(self, name: str) -> Path:
         """The file that a relative path in the recording names. It cannot be outside the folder."""
+        name = name if isinstance(name, str) else as_path(name).as_posix()
         try:
             return self._contents.file(name)
         except InputError as error:
@@ -149,9 +154,11 @@ class Recording:
         except (InputError, SensorsError) as error:
             raise InputError(str(self._contents.scene_problem(scene_id, error))) from None
 
-    def perceive(self, scene_id: str, setup: Setup | None = None) -> Scene:
+    def perceive(self, scene_id: str, setup: SetupLike | None = None) -> Scene:
         """A scene's stored objects, or else those in its frame. `setup` replaces the stored one."""
-        return perceive_scenes(self._contents, [self._scene(scene_id)], setup, refuse)[scene_id]
+        return perceive_scenes(self._contents, [self._scene(scene_id)], as_setup(setup), refuse)[
+            scene_id
+        ]
 
     def seen(self, scene_id: str) -> Scene:
         """The objects as a live session saw them, whatever would be found in the frame today."""
@@ -167,15 +174,16 @@ class Recording:
 
     def examples(
         self,
-        setup: Setup | None = None,
+        setup: SetupLike | None = None,
         jobs: int = 1,
         progress: Callable[[int, int], None] | None = None,
     ) -> list[Example]:
         """Each utterance, in order, with its perceived scene. `progress` gets (done, total)."""
+        check_run(jobs=jobs)
         utterances = list(self.utterances)
         sounds = [self._usable(index, said) for index, said in enumerate(utterances)]
         used = [self._contents.scenes[name] for name in dict.fromkeys(u.scene for u in utterances)]
-        scenes = perceive_scenes(self._contents, used, setup, refuse, jobs, progress)
+        scenes = perceive_scenes(self._contents, used, as_setup(setup), refuse, jobs, progress)
         return [
             Example(
                 scene_id=said.scene,
@@ -208,7 +216,7 @@ class Recording:
         return writer
 
     def _scene(self, scene_id: str) -> SceneRecord:
-        if scene_id not in self.scenes:
+        if checked_text(scene_id, "a scene's id") not in self.scenes:
             raise InputError(str(Problem(self.path / SCENES, None, f'unknown scene "{scene_id}"')))
         return self.scenes[scene_id]
 
@@ -221,3 +229,15 @@ class Recording:
             return locate(utterance.audio) if utterance.audio else None
         except InputError as error:
             raise InputError(str(self._contents.utterance_problem(index, error))) from None
+
+
+RecordingLike = Recording | str | os.PathLike[str]
+
+
+def as_recording(recording: object) -> Recording:
+    """A recording, or the one in a folder."""
+    if not isinstance(recording, Recording | str | os.PathLike):
+        raise InputError(
+            f"expected a Recording or its folder's path, not {type(recording).__name__}"
+        )
+    return recording if isinstance(recording, Recording) else Recording.open(recording)

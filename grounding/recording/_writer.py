@@ -8,10 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from grounding._errors import InputError
 from grounding._files import replacing
+from grounding._inputs import Picture, SetupLike, as_setup
 from grounding._words import check_length
 from grounding.recording import _storage
 from grounding.recording._contents import EVENTS, HEADER, SCENES, UTTERANCES, Contents, refuse
@@ -94,19 +93,20 @@ class Writer:
 
     def add_scene(
         self,
-        image: np.ndarray | str | os.PathLike[str] | None = None,
+        image: Picture | None = None,
         *,
         objects: Scene | Sequence[Mapping[str, Any]] | None = None,
         id: str | None = None,
-        setup: Setup | None = None,
+        setup: SetupLike | None = None,
         **fields: Any,
     ) -> str:
         """Add a scene and return its id.
 
-        `image` is an RGB array, stored as PNG, or a file to copy. With `objects`, nothing is
-        perceived when the scene is read; with `setup`, it is perceived with that set-up.
+        `image` is an RGB array or a PIL image, stored as PNG, or a file to copy. With `objects`,
+        nothing is perceived when the scene is read; with `setup`, it is perceived with that set-up.
         `fields` are the other keys of a scene: `time`, `workspace`, `readings`, `truth`.
         """
+        setup = as_setup(setup)
         with self._writing() as contents:
             given = scene_fields(objects) if isinstance(objects, Scene) else {"objects": objects}
             number = len(contents.scenes) + 1

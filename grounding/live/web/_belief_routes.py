@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from starlette.routing import Route
-
 from grounding.lexicon import Belief, Lexicon, latest_words
 from grounding.live import _requests as wish
 from grounding.live._session import Session
-from grounding.live.web._endpoints import get, post
+from grounding.live.web._endpoints import Endpoint, get, post
+from grounding.live.web._replies import Beliefs, ForgottenWord
 
 _MOST_WORDS = 3
 _SURE, _PROBABLE, _POSSIBLE = 0.95, 0.5, 0.1  # probabilities
 _KINDS = {"color": "a colour", "size": "a size", "place": "a place", "relation": "a relation"}
 
 
-def belief_routes(session: Session) -> list[Route]:
+def belief_routes(session: Session) -> list[Endpoint]:
     def beliefs() -> dict[str, Any]:
         lexicon, scene = session.knowledge.lexicon, session.rig.sight().scene
         return {
@@ -29,8 +28,14 @@ def belief_routes(session: Session) -> list[Route]:
         }
 
     return [
-        get("beliefs", beliefs),
-        post("lexicon/forget", lambda asked: session.forget_word(asked.word), wish.Word),
+        get("beliefs", "What the words taught last may be about.", beliefs, Beliefs),
+        post(
+            "lexicon/forget",
+            "Make a word unknown.",
+            lambda asked: session.forget_word(asked.word),
+            wish.Word,
+            ForgottenWord,
+        ),
     ]
 
 

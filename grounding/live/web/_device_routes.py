@@ -2,10 +2,6 @@
 
 from typing import Any
 
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-
 from grounding.live._rig import Rig
 from grounding.live._rig_requests import (
     Calibration,
@@ -14,25 +10,32 @@ from grounding.live._rig_requests import (
     RobotCommand,
     SetupChange,
 )
-from grounding.live.web._endpoints import post, reply
+from grounding.live.web._endpoints import Endpoint, post
+from grounding.live.web._rig_replies import Commanded, Fit, Measured, Stopped
 
 
-def device_routes(rig: Rig) -> list[Route]:
+def device_routes(rig: Rig) -> list[Endpoint]:
     def calibrate(points: Calibration) -> dict[str, Any]:
         fit = rig.calibrate(points)
         return fit.to_dict() | {"warning": fit.warning(rig.tolerance_mm)}
 
-    async def stop(_: Request) -> Response:
-        rig.stop()  # here and now, not in a thread, for which it might have to queue
-        return reply({"robot": rig.robot and rig.robot.to_dict()})
+    def stop() -> dict[str, Any]:
+        rig.stop()
+        return {"robot": rig.robot and rig.robot.to_dict()}
 
     return [
-        post("readings", rig.measure, Measure),
-        post("setup", rig.change_setup, SetupChange),
-        post("calibration", calibrate, Calibration),
-        post("calibration/points", rig.keep_points, ClickedPoints),
-        post("robot", lambda order: rig.command(order.command), RobotCommand),
-        Route("/api/stop", stop, methods=["POST"]),
+        post("readings", "Give an object the sensor's reading.", rig.measure, Measure, Measured),
+        post("setup", "Change the set-up, and disarm the robot.", rig.change_setup, SetupChange),
+        post("calibration", "Fit pixels to millimetres.", calibrate, Calibration, Fit),
+        post("calibration/points", "Keep the calibration's form.", rig.keep_points, ClickedPoints),
+        post(
+            "robot",
+            "Arm, disarm, recover, home or confirm the origin.",
+            lambda order: rig.command(order.command),
+            RobotCommand,
+            Commanded,
+        ),
+        post("stop", "Halt the robot.", stop, None, Stopped, at_once=True),
     ]
 
 

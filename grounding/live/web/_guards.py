@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from grounding._errors import InputError
 
 MAX_BODY_BYTES = 128 << 10  # the longest text, with every character escaped
-MAX_SOUND_BYTES = 12 << 20  # a minute of 16-bit stereo at 48 kHz
+MAX_FILE_BYTES = 12 << 20  # a minute of 16-bit stereo at 48 kHz, or a phone's photo
 _TOKEN = re.compile(r"[A-Za-z0-9._~-]{16,}")  # needs no escaping in an address or a cookie
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[^:\[\]]+))(?::(?P<port>\d+))?")
 _HEADERS = {

@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
-from starlette.routing import Route
 
 from grounding._errors import InputError
 from grounding.listener import Resolution
@@ -15,12 +14,13 @@ from grounding.live._review import Review
 from grounding.live._rig import locate
 from grounding.live._rig_requests import Deletion, Edit
 from grounding.live._session import Session
-from grounding.live.web._endpoints import get, post
+from grounding.live.web._endpoints import Endpoint, get, post
+from grounding.live.web._rig_replies import ReviewStep
 from grounding.recording import Utterance
 from sensors import Scene
 
 
-def review_routes(session: Session) -> list[Route]:
+def review_routes(session: Session) -> list[Endpoint]:
     def review() -> Review:
         if not isinstance(session.rig.eye, Review):
             raise NotNow("the source is not a recording")
@@ -60,10 +60,18 @@ def review_routes(session: Session) -> list[Route]:
         return _step(session, review())
 
     return [
-        get("review", lambda: _step(session, review())),
-        get("review/sound", sound),
-        post("review", edit, Edit),
-        post("review/delete", delete, Deletion),
+        get(
+            "review", "The recording's present step.", lambda: _step(session, review()), ReviewStep
+        ),
+        get(
+            "review/sound",
+            "The sound of that step.",
+            sound,
+            "application/octet-stream",
+            statuses={404: "It has no sound."},
+        ),
+        post("review", "Mend the utterance at this step.", edit, Edit, ReviewStep),
+        post("review/delete", "Delete the utterance at this step.", delete, Deletion, ReviewStep),
     ]
 
 

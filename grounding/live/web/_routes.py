@@ -9,10 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -27,18 +26,16 @@ from grounding.live._journal import saved
 from grounding.live._refusals import NotNow, NotStored
 from grounding.live._review import Review
 from grounding.live._session import Session
+from grounding.live.web import _replies as gives
 from grounding.live.web import _views
 from grounding.live.web._belief_routes import belief_routes
 from grounding.live.web._device_routes import device_routes
-from grounding.live.web._endpoints import get, post, reply
-from grounding.live.web._guards import (
-    MAX_SOUND_BYTES,
-    Guard,
-    TooLarge,
-    read_body,
-    refusal,
-)
+from grounding.live.web._endpoints import Endpoint, get, post
+from grounding.live.web._guards import Guard, TooLarge, refusal
+from grounding.live.web._openapi import openapi
+from grounding.live.web._picture_routes import picture_routes
 from grounding.live.web._review_routes import review_routes
+from grounding.live.web._rig_replies import State
 
 _PAGE = Path(__file__).parent / "page"
 _MEDIA_TYPES = {
@@ -47,6 +44,7 @@ _MEDIA_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
 }
+_JSON = "application/json"
 _FRAME_WAIT_S = 1.0  # how long a page that asks for the next frame is kept waiting
 _STATUSES: dict[type[Exception], int] = {
     InputError: 400,
@@ -68,6 +66,10 @@ class _Find(BaseModel):
     wait: bool = True  # for the significance tests
 
 
+class _With(BaseModel):
+    details: str = Field("{}", alias="with", description="JSON: an utterance's keys but `text`.")
+
+
 class _PageFiles(StaticFiles):
     """The system's MIME registry may call a script text/plain, which browsers refuse to run."""
 
@@ -84,39 +86,9 @@ class _Word(BaseModel):
 
 def make_app(session: Session, *, token: str | None = None, out: Path = Path()) -> ASGIApp:
     """The page and its routes. `out` is the folder that Save writes to."""
-    api = _Api(session, out)
-
-    async def speech(request: Request) -> Response:
-        details = wish.Circumstances.model_validate_json(request.query_params.get("with", "{}"))
-        sound = await read_body(request, MAX_SOUND_BYTES)
-        return reply(await run_in_threadpool(session.say, sound, details))
-
+    described = endpoints(session, out, needs_token=token is not None)
     routes = [
-        get("state", lambda: _views.state(session)),
-        get("scene", lambda: _views.scene(session)),
-        get("descriptions", lambda: _views.described(session)),
-        get("frame", api.frame, _After),
-        get("conversation", lambda: {"exchanges": session.standing.exchanges}),
-        get("lexicon", lambda asked: _views.words(session, asked.find, asked.wait), _Find),
-        get("field", api.field, _Word),
-        get("lexicon.json", lambda: api.download("lexicon")),
-        get("setup.json", lambda: api.download("setup")),
-        get("speakers", api.speakers),
-        get("suggestion", api.suggestion),
-        post("utterances", lambda said: session.say(said.text, said), wish.Typed),
-        Route("/api/speech", speech, methods=["POST"]),
-        post("corrections", session.correct, wish.Correction),
-        post("undo", session.undo),
-        post("redo", session.redo),
-        post("dismiss", session.dismiss),
-        post("reset", session.reset, wish.Reset),
-        post("study", session.study, wish.Study),
-        post("forget", api.forget, wish.Forget),
-        post("save", api.save, wish.Save),
-        post("step", lambda move: session.step(move.by), wish.Move),
-        *belief_routes(session),
-        *device_routes(session.rig),
-        *review_routes(session),
+        *(each.route for each in described),
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type=_MEDIA_TYPES[".html"])),
         Mount("/page", _PageFiles(directory=_PAGE)),
     ]
@@ -124,6 +96,90 @@ def make_app(session: Session, *, token: str | None = None, out: Path = Path()) 
         [*_STATUSES, ValidationError, HTTPException], _refuse
     )
     return Guard(Starlette(routes=routes, exception_handlers=handlers), token)
+
+
+def endpoints(session: Session, out: Path, *, needs_token: bool) -> list[Endpoint]:
+    """Every route but the page's own files."""
+    api = _Api(session, out)
+
+    def description() -> Response:
+        return JSONResponse(openapi(every, needs_token=needs_token))
+
+    every = [
+        Endpoint("GET", "/openapi.json", "This description.", description, _JSON),
+        *_looking(session, api),
+        *_talking(session, api),
+        *picture_routes(session),
+        *belief_routes(session),
+        *device_routes(session.rig),
+        *review_routes(session),
+    ]
+    return every
+
+
+def _looking(session: Session, api: "_Api") -> list[Endpoint]:
+    def words(asked: _Find) -> dict[str, Any]:
+        return _views.words(session, asked.find, asked.wait)
+
+    def exchanges() -> dict[str, Any]:
+        return {"exchanges": session.standing.exchanges}
+
+    return [
+        get("state", "The devices and the settings.", lambda: _views.state(session), State),
+        get("scene", "The objects in view.", lambda: _views.scene(session), gives.Scene),
+        get(
+            "descriptions",
+            "The objects, each with what the robot would call it.",
+            lambda: _views.described(session),
+            gives.Descriptions,
+        ),
+        get(
+            "frame",
+            "The next picture, with its outlines.",
+            api.frame,
+            gives.Frame,
+            query=_After,
+            statuses={204: "No new picture came within a second."},
+        ),
+        get("conversation", "The last utterances and answers.", exchanges, gives.Exchanges),
+        get("lexicon", "The word table of the lessons.", words, gives.Words, query=_Find),
+        get(
+            "field",
+            "A picture of a word's field.",
+            api.field,
+            "image/png",
+            query=_Word,
+            statuses={404: "The word has no field."},
+        ),
+        get("lexicon.json", "The lexicon's file.", lambda: api.download("lexicon"), _JSON),
+        get("setup.json", "The set-up's file.", lambda: api.download("setup"), _JSON),
+        get("speakers", "The recording's speakers.", api.speakers, gives.Speakers),
+        get("suggestion", "A true sentence, in the simulator.", api.suggestion, gives.Suggestion),
+    ]
+
+
+def _talking(session: Session, api: "_Api") -> list[Endpoint]:
+    def typed(said: wish.Typed) -> dict[str, Any]:
+        return session.say(said.text, said)
+
+    def spoken(asked: _With, sound: bytes) -> dict[str, Any]:
+        return session.say(sound, wish.Circumstances.model_validate_json(asked.details))
+
+    return [
+        post("utterances", "Ask or teach. The robot may move.", typed, wish.Typed, gives.Exchange),
+        post("speech", "The same, by a sound file.", spoken, bytes, gives.Exchange, query=_With),
+        post(
+            "corrections", "Say what was meant.", session.correct, wish.Correction, gives.Exchange
+        ),
+        post("undo", "Take back the last lesson.", session.undo, None, gives.LessonChange),
+        post("redo", "Restore what undo took back.", session.redo, None, gives.LessonChange),
+        post("dismiss", "Drop the open question.", session.dismiss),
+        post("reset", "Begin again with the next participant.", session.reset, wish.Reset),
+        post("study", "Change the study's settings.", session.study, wish.Study),
+        post("forget", "Remove a speaker's data.", api.forget, wish.Forget, gives.Removal),
+        post("save", "Write a file on the server.", api.save, wish.Save, gives.Saved),
+        post("step", "Go to another picture.", lambda move: session.step(move.by), wish.Move),
+    ]
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
@@ -159,7 +215,7 @@ class _Api:
 
     def download(self, what: str) -> Response:
         headers = {"content-disposition": f'attachment; filename="{what}.json"'}
-        return Response(saved(self._savable(what)), media_type="application/json", headers=headers)
+        return Response(saved(self._savable(what)), media_type=_JSON, headers=headers)
 
     def save(self, asked: wish.Save) -> dict[str, Any]:
         """The name is chosen here, so that no client can write over anything."""

@@ -19,7 +19,7 @@ PATIENCE = 120  # s; the machine may be very busy
 def serving(source, *, token=None, out=Path(), timing=None, loop=False, **options):
     """A client of a session in this process. `options` are those of `Options`."""
     options = Options(source={"timing": timing, "loop": loop}, **options)
-    with listen("127.0.0.1", 0) as socket, open_session(str(source), options) as session:
+    with listen("127.0.0.1", 0) as socket, open_session(source and str(source), options) as session:
         server = Server(make_app(session, token=token, out=out), socket, session.rig.stop)
         thread = threading.Thread(target=server.serve_forever)
         thread.start()

@@ -97,6 +97,20 @@ def test_only_a_clear_request_moves_an_armed_and_calibrated_robot(twins, tmp_pat
     assert [event["utterance"] for event in done] == [narrowed["id"]]
 
 
+def test_an_uploaded_picture_never_moves_the_armed_robot(twins):
+    photo = (twins / "0.png").read_bytes()
+    with robot_session(twins) as (client, board):
+        post(client, "calibration", **CALIBRATION)
+        arm(client)
+        answer = client.post("/api/resolve", params={"text": BLUE}, content=photo).json()
+        assert picks(answer, MIDDLE)
+        assert "mm" not in answer["ranking"][0]  # the calibration is another camera's
+        assert client.post("/api/picture", content=photo).status_code == 409
+        assert get(client, "state")["robot"]["last"] is None
+        assert ask(client, "pick it up")["action"]["outcome"] == "refused"
+    assert board.moves == []
+
+
 def test_a_typed_stop_halts_a_move(twins):
     with robot_session(twins) as (client, board):
         post(client, "calibration", **CALIBRATION)

@@ -4,9 +4,9 @@ import { $, counted, element, number, on, rebuild, setText } from "./dom.js";
 import { post, store, watch } from "./store.js";
 
 const WELL = ["ok", "ready", "moving"];
-const PASSING = ["connecting", "ended", "stopped"];
+const PASSING = ["connecting", "ended", "stopped", "waiting"];
 const SIGNS = { "": "✓", wary: "○", bad: "⚠" };
-const SOURCES = { images: "Images", recording: "Reviewing", simulator: "Simulator", video: "Video", stream: "Stream" };
+const SOURCES = { images: "Images", recording: "Reviewing", simulator: "Simulator", video: "Video", stream: "Stream", uploads: "Uploads" };
 
 const toneOf = ({ state }) => (WELL.includes(state) ? "" : PASSING.includes(state) ? "wary" : "bad");
 
@@ -17,6 +17,7 @@ function chip(name, device, whenWell) {
 
 function chips({ source, sensor, robot, recording, speaker, frozen }) {
   const rate = source.kind === "recording" ? source.name
+    : source.kind === "uploads" ? "showing the last"
     : source.kind === "images" ? source.settings.image
     : `${Math.round(source.perceived_fps)} fps`;
   const behind = source.perceived_fps < 0.8 * source.fps ? ` of ${Math.round(source.fps)}` : "";
