@@ -10,6 +10,7 @@ import lux
 import sensors
 from benchmarks.perception_corpora import Box, Labelled, f1_by_group, photos, shapes, tabletop
 from benchmarks.perception_peers import felzenszwalb, hsv_bands
+from tests.sensors import bricks
 
 PEERS = {"HSV bands": hsv_bands, "felzenszwalb": felzenszwalb}
 BASIC_TERMS = (
@@ -18,6 +19,7 @@ BASIC_TERMS = (
 )
 GREYSCALE_SETUP = "mono-cloth"
 SHAPES_STRIDE = 10  # felzenszwalb would take minutes on all 1,103 pictures
+DRAWN_TABLES = 40  # of each kind
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 
 Seen = tuple[Labelled, sensors.Scene]
@@ -102,6 +104,11 @@ def main() -> None:
     _compare(perceived(tabletop()))
     _compare(flat[::SHAPES_STRIDE], f", 1 in {SHAPES_STRIDE}")
     _row("shapes, all", f"{own_f1(flat)['shapes']:.3f}")
+
+    print()
+    _row("Drawn tables", "seen right")
+    for kind in bricks.KINDS:
+        _row(kind.__name__, f"{bricks.share_seen_right(kind, DRAWN_TABLES):.0%}")
 
     print()
     _row("Labelled colour is", "best", "best or second", "objects")

@@ -12,8 +12,8 @@ from scipy.spatial import KDTree
 
 import sensors
 from benchmarks import perception_corpora
-from benchmarks.perception_fit._solids import PENTOMINOES, fill, footprint, ring_of
 from grounding.simulation import Look, lessons
+from sensors._fitting._solids import PENTOMINOES, fill, footprint, ring_of
 
 NEIGHBOURS = 5
 FLAT = {

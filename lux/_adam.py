@@ -1,4 +1,7 @@
-"""Gradient descent for the two trained models."""
+"""Gradient descent for the two trained models.
+
+The network needs steps on small batches, which SciPy lacks: see `python -m benchmarks.libraries`.
+"""
 
 from collections.abc import Sequence
 

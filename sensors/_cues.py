@@ -30,7 +30,7 @@ _BEYOND = rows(
     *("lighter", "tint", "contrast", "lighter nearby", "tint nearby", "share on frame"),
     *("rare color", "rare tint", "rare color at frame", "rare tint at frame", "enclosure"),
 )
-_SYMMETRIC = 15  # the first rows of Cues.borders are the same from either side
+_SYMMETRIC = 16  # the first rows of Cues.borders are the same from either side
 _STRIKING_AREA = 30  # pixels; a smaller patch may owe its colour to noise
 _LEAST_CHROMA = 0.04  # log units; below this a colour has no reliable hue
 
@@ -128,6 +128,8 @@ def _across(a: np.ndarray, b: np.ndarray, border_sums: np.ndarray) -> np.ndarray
     lengths, change = border_sums[LENGTH], a - b
     strength, faintness, near, near_tint, far, far_tint, crack = border_sums[1:] / lengths
     step, abrupt = np.abs(change[5:8]), near + near_tint
+    # Sheen mixes white into a colour. That moves the log ratios, and not this hue (Shafer 1985).
+    a_chroma, b_chroma = ((each[6:8] - 128) / 128 for each in (a, b))
     sizes = [strength, near, near_tint, far, far_tint, crack, step[0], step[1] + step[2]]
     return np.concatenate(
         [
@@ -140,6 +142,7 @@ def _across(a: np.ndarray, b: np.ndarray, border_sums: np.ndarray) -> np.ndarray
                 _turn(a[3:5], b[3:5], a[9], b[9]),  # of hue, with the table as grey
                 np.abs(change[8]),
                 np.log((strength + 1) / (step.max(axis=0) + 1)),
+                _turn(a_chroma, b_chroma, np.hypot(*a_chroma), np.hypot(*b_chroma)),
                 change[0],
                 np.log(lengths),
                 lengths / a[-1],

@@ -13,6 +13,7 @@ _MAX_ZOOM = 3  # and to at most this many times the detail at which the object w
 _SMALL_HOLE = 0.2  # of the object; a smaller hole is a highlight, a print or a hollow in it
 _DISC = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _CHANNEL_SUM = np.ones(4, np.float32)
+_NO_MIXTURE = 40  # levels by which the way from one colour to another is longer through a third
 _NO_SUCH_SIDE = 1e6  # added to the squared distance from a side of which no pixel is near
 
 
@@ -85,4 +86,14 @@ def _snapped(rgb: np.ndarray, rough: np.ndarray, doubt: int) -> np.ndarray:
     # Where the colours say little, the rough edge stands.
     leaning = (rough.take(band) - np.float32(127.5)) * 2
     inside.put(band, to_object - leaning < to_table)
+    # A dark line on the table is nearer to a dark block's colour than to the table's. Unlike a
+    # corner, which is thin too, it is no mixture of the two.
+    thick = cv2.morphologyEx(inside, cv2.MORPH_OPEN, np.ones((2 * doubt + 1,) * 2, np.uint8))
+    thin = (inside ^ thick).take(band).nonzero()[0]
+    apart = np.sqrt(np.square(sums[0, thin] - sums[1, thin]) @ _CHANNEL_SUM)
+    detour = np.sqrt(to_object[thin]) + np.sqrt(to_table[thin]) - apart
+    if len(line := band[thin[(detour > _NO_MIXTURE) & counts[:, thin].all(axis=0)]]):
+        marked = np.zeros_like(inside)
+        marked.put(line, 1)
+        inside &= thick | (cv2.dilate(marked, _DISC) ^ 1)  # with its blurred edges
     return _solid(inside)

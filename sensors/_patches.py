@@ -15,6 +15,9 @@ _OPPONENT = np.array([[1 / 6, 1 / 6, 1 / 6, 0], [0.5, -0.5, 0, 128], [0.25, 0.25
 _GAMMA = 0.8  # lifts the darks, where a black block meets its shadow
 _MAX_GAIN = 4.0  # a dim picture is brightened by no more than this, or noise would become edges
 _FLAT_LEVELS = (2.5, 7.0)  # bounds on the edge strength that still counts as even
+# Lenses and video smear a change of colour over several pixels, each of which then looks even.
+_SMEAR = np.ones((7, 7), np.uint8)
+_EVEN_COLOR = 7  # levels of either colour channel within that window; noise stays under it
 _SEED_SPACING = np.ones((5, 5), np.uint8)  # in texture, one patch grows from each such window
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -59,9 +62,16 @@ def cut_into_patches(rgb: np.ndarray) -> Patches:
     flat = min(max(typical + 1.5, _FLAT_LEVELS[0]), _FLAT_LEVELS[1])
     # Sixteen bits keep the fractions, which break the ties between edge strength's few levels.
     calm = cv2.GaussianBlur(edges.astype(np.uint16) << 4, (3, 3), 0)
-    seeds = (calm == cv2.erode(calm, _SEED_SPACING)) | (calm <= int(16 * flat))
+    even = (calm <= int(16 * flat)) & (_color_change(opponent) <= _EVEN_COLOR)
+    seeds = (calm == cv2.erode(calm, _SEED_SPACING)) | even
     count, markers = cv2.connectedComponents(seeds.view(np.uint8))
     return Patches(flood(opponent, markers) - 1, count - 1, opponent, edges, tone)
+
+
+def _color_change(opponent: np.ndarray) -> np.ndarray:
+    """The range of colour around each pixel, whatever the brightness."""
+    smooth = (cv2.blur(channel, (3, 3)) for channel in cv2.split(opponent)[1:])
+    return cv2.max(*(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SMEAR) for each in smooth))
 
 
 def flood(image: np.ndarray, markers: np.ndarray) -> np.ndarray:

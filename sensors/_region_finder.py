@@ -8,6 +8,7 @@ import numpy as np
 from sensors._changes import changed_pixels, weighed_by_change
 from sensors._choosing import Candidates, candidates_of, pick, shortlist
 from sensors._context import context_cues
+from sensors._cues import rows
 from sensors._errors import InputError
 from sensors._image import checked_rgb
 from sensors._joining import Round, rounds
@@ -19,10 +20,12 @@ from sensors._regions import regions_of
 from sensors._scene import Rectangle, Scene, SceneObject
 from sensors._scorer import shipped
 from sensors._setup import Setup, checked_rectangle
+from sensors._shadows import without_shadow
 from sensors._splitting import split_at_notches
 
 MAX_OBJECTS = 100  # the best are kept
 LEAST_SCORE = 0.45  # a region that scores less is no object
+_CORNER_ODDS = 0.25  # what fills a corner of a real photo is mostly the floor beside the table
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ def perceive_in_stages(
     candidates, scores = shortlist(candidates_of(history), scorers.alone)
     if len(scores):
         scores = scorers.in_context(context_cues(history[0], candidates, scores))
+        scores = _wary_of_corners(scores, candidates)
     changed = None
     if setup.empty_table is not None:
         changed = changed_pixels(picture, reduced(setup.empty_table[window]))
@@ -60,7 +64,11 @@ def perceive_in_stages(
 
     cutouts = [
         cut_out(
-            rgb[window], (left, top), patches.labels, candidates.members[i], candidates.bounds[i]
+            rgb[window],
+            (left, top),
+            patches.labels,
+            without_shadow(candidates.members[i], history[0]),
+            candidates.bounds[i],
         )
         for i in pick(candidates.members, scores, LEAST_SCORE)[:MAX_OBJECTS]
     ]
@@ -79,6 +87,13 @@ def scene_of(
     """The scene of those objects that the set-up does not ignore."""
     kept = tuple(each for each in objects if not centred_in(each, setup.ignore))
     return setup.calibrated(Scene(kept, size, area))
+
+
+def _wary_of_corners(scores: np.ndarray, candidates: Candidates) -> np.ndarray:
+    """Lower odds for a region that touches two sides of the picture. A sure one stays high."""
+    (sides,) = candidates.cues[rows("sides touched")]
+    lowered = scores * np.where(sides >= 2, _CORNER_ODDS, 1)
+    return lowered / (lowered + 1 - scores)
 
 
 def named(objects: Sequence[SceneObject]) -> tuple[SceneObject, ...]:

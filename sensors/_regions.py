@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.sparse import csc_matrix
+from scipy.sparse import csc_array
 
 from sensors._patches import Patches
 from sensors._table import compare_with_table
@@ -88,23 +88,29 @@ def regions_of(patches: Patches) -> Regions:
 
 def totals(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
     """Add up the columns of each group."""
-    return np.ascontiguousarray((_membership(groups, count) @ values.T).T)
+    return _by_group(np.add, np.zeros((len(values), count), values.dtype), values, groups)
 
 
-def _membership(groups: np.ndarray, count: int) -> csc_matrix:
+def _membership(groups: np.ndarray, count: int) -> csc_array:
     size = len(groups)
     parts = (
         np.ones(size, np.float32),
         groups.astype(np.int32, copy=False),
         np.arange(size + 1, dtype=np.int32),
     )
-    return csc_matrix(parts, shape=(count, size))
+    return csc_array(parts, shape=(count, size))
 
 
 def _largest(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    result = np.full((len(values), count), -np.inf, np.float32)
-    cells = groups + count * np.arange(len(values))[:, None]
-    np.maximum.at(result.ravel(), cells.ravel(), values.ravel())
+    return _by_group(np.maximum, np.full((len(values), count), -np.inf, np.float32), values, groups)
+
+
+def _by_group(
+    combine: np.ufunc, result: np.ndarray, values: np.ndarray, groups: np.ndarray
+) -> np.ndarray:
+    """Combine each column of values into its group's column of the result."""
+    cells = groups + result.shape[1] * np.arange(len(values))[:, None]
+    combine.at(result.ravel(), cells.ravel(), values.ravel())
     return result
 
 

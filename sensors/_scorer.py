@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import IO, NamedTuple
 
 import numpy as np
 
-WEIGHTS = "weights/scorers.npz"  # written by `python -m benchmarks.perception_fit`
+WEIGHTS = Path(__file__).parent / "weights" / "scorers.npz"  # by `grounding rebuild perception`
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,5 @@ class Scorers(NamedTuple):
 
 @cache
 def shipped() -> Scorers:
-    with (files("sensors") / WEIGHTS).open("rb") as file:
+    with WEIGHTS.open("rb") as file:
         return Scorers.read(file)

@@ -14,6 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.cluster.vq import kmeans, vq
 from scipy.sparse import csr_array
 
 from grounding.speech._decoding import PAUSE, Alignment, WordModels
@@ -25,7 +26,6 @@ FEWEST_TOKENS = 4  # a sound heard less often does not recur
 _CLUSTERS_A_ROOT_SYLLABLE = 2.2
 _MOST_CLUSTERS = 150
 _SYLLABLE_FRAMES = 8  # the fixed length
-_K_MEANS_STEPS = 15
 _ROUNDS = 8  # of joining and dropping; the vocabulary has settled by then
 
 _STATES_A_FRAME = 0.7  # with skips, a word can be said in a third of its usual time
@@ -75,7 +75,8 @@ def _from_syllables(sounds: Sequence[Sound], rng: np.random.Generator) -> WordMo
         _CLUSTERS_A_ROOT_SYLLABLE * np.sqrt(len(points)),
         len(points) / (1.5 * FEWEST_TOKENS),
     )
-    labels = _k_means(points, int(count), rng)
+    centres, _ = kmeans(points, _spread_seeds(points, int(count), rng))
+    labels = np.unique(vq(points, centres)[0], return_inverse=True)[1]
     quietest = frames[frames[:, 0] <= np.percentile(frames[:, 0], _PAUSE_PERCENTILE)]
     templates, residuals = [quietest.mean(axis=0, keepdims=True)], []
     for label in range(labels.max() + 1):
@@ -87,19 +88,14 @@ def _from_syllables(sounds: Sequence[Sound], rng: np.random.Generator) -> WordMo
     return WordModels(templates, [0, *np.bincount(labels)], _covariance(np.concatenate(residuals)))
 
 
-def _k_means(points: NDArray, count: int, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Labels from 0 up, seeded as in k-means++."""
+def _spread_seeds(points: NDArray, count: int, rng: np.random.Generator) -> NDArray:
+    """The seeds of k-means++. SciPy's take time in the square of their number."""
     chosen = [int(rng.integers(len(points)))]
     nearest = np.full(len(points), np.inf)
     while len(chosen) < count:
         nearest = np.minimum(nearest, ((points - points[chosen[-1]]) ** 2).sum(axis=1) + 1e-9)
         chosen.append(rng.choice(len(points), p=nearest / nearest.sum()))
-    centres = points[chosen]
-    for _ in range(_K_MEANS_STEPS):
-        closest = ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
-        _, labels, sizes = np.unique(closest, return_inverse=True, return_counts=True)
-        centres = _sums(labels, points, len(sizes)) / sizes[:, None].astype(np.float32)
-    return labels
+    return points[chosen]
 
 
 def _refit(models: WordModels, sounds: Sequence[Frames], *, join: bool = False) -> WordModels:

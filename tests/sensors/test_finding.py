@@ -4,6 +4,7 @@ import pytest
 
 import sensors
 from sensors import InputError, Setup, perceive
+from tests.sensors import bricks
 from tests.sensors.tables import (
     BLUE,
     GREEN,
@@ -95,6 +96,24 @@ def test_a_ball_with_a_highlight_is_one_object_of_its_own_colour():
     (found,) = perceive(photographed(np.where(depth > 0, ball, table()).astype(np.uint8))).objects
     assert found.box == pytest.approx((260, 180, 120, 120), abs=3)
     assert found.raw_rgb == pytest.approx(np.multiply(RED, 0.92), abs=10)
+
+
+@pytest.mark.parametrize("kind", bricks.KINDS)
+def test_sheen_splits_no_brick_and_white_is_told_from_card_and_glare(kind):
+    assert bricks.share_seen_right(kind, 10) >= 0.7
+
+
+def test_a_block_whose_colour_is_smeared_into_the_tables_is_found():
+    picture = block(table((195, 115, 85)), (260, 180, 100, 100), (215, 135, 60))
+    found = centroids(perceive(photographed(cv2.GaussianBlur(picture, (0, 0), 3))))
+    np.testing.assert_allclose(found, [(310, 230)], atol=5)
+
+
+def test_thin_grid_lines_that_run_into_a_dark_block_are_no_part_of_it():
+    picture = table((130, 130, 125), (1280, 720))
+    picture[np.arange(720) % 48 < 2] = picture[:, np.arange(1280) % 48 < 2] = 0
+    (found,) = perceive(photographed(block(picture, (611, 371, 28, 28), (40, 95, 45)))).objects
+    np.testing.assert_allclose(found.box, (611, 371, 28, 28), atol=4)
 
 
 def test_a_drawing_is_measured_to_the_pixel():

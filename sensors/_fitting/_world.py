@@ -5,9 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from benchmarks.perception_fit._drawings import drawing
-from benchmarks.perception_fit._solids import KINDS, Style, fill, footprint, paint, ring_of
-from benchmarks.perception_fit._tables import (
+from sensors._fitting._drawings import drawing
+from sensors._fitting._solids import KINDS, Style, fill, float32, footprint, paint, ring_of
+from sensors._fitting._tables import (
     Size,
     blend,
     block_color,
@@ -33,7 +33,7 @@ def random_picture(seed: int) -> tuple[np.ndarray, np.ndarray]:
     image = np.full((size[1], size[0], 3), color) if plain else surface(rng, size, color)
     surroundings(rng, image, plain)
     blocks = _arrange(rng, size, style)
-    if not style.flat or rng.random() < 0.4:
+    if not style.flat or rng.random() < 0.55:
         for _ in range(1 if plain else rng.choice([1, 1, 2])):
             _cast_shadows(rng, image, blocks, style, plain)
     numbers = _paint_blocks(rng, image, blocks, style, plain)
@@ -74,7 +74,7 @@ def _arrange(rng: np.random.Generator, size: Size, style: Style) -> list[Block]:
     crowding = max(crowding, 0.5 * style.inked)  # there the outline must part them
     aligned, lean = rng.random() < 0.35, 0 if style.flat else rng.uniform(0, 0.7)
     placed: list[tuple[np.ndarray, float]] = []
-    blocks = []
+    blocks: list[Block] = []
     for _ in range(count * 4):
         if len(blocks) == count:
             break
@@ -124,7 +124,7 @@ def _cast_shadows(
     if not plain:  # what light remains is bluer or warmer, and has bounced off the table
         warmth, table = rng.normal(0, 0.12), image[len(image) // 2].mean(axis=0) + 0.05
         left **= np.exp([-warmth, 0, warmth]) * (table / table.mean()) ** -rng.uniform(-0.1, 0.5)
-    image *= 1 - blurred(shadow, softness)[..., None] * np.float32(1 - left)
+    image *= 1 - blurred(shadow, softness)[..., None] * float32(1 - left)
 
 
 def _paint_blocks(
@@ -132,11 +132,14 @@ def _paint_blocks(
 ) -> np.ndarray:
     numbers = np.zeros(image.shape[:2], np.uint8)
     vivid, table = rng.random() < 0.35, np.median(image[::16, ::16], axis=(0, 1))
-    palette = [block_color(rng, table, vivid) for _ in range(40)]
+    # Even a set of bright bricks has a few white, grey and black ones.
+    palette = [block_color(rng, table, vivid and rng.random() < 0.8) for _ in range(40)]
     palette = [each for each in palette if np.abs(each - table).max() > 0.12]
     palette = palette[: rng.choice([2, 4, 6, 30, 30])]
     bounce = 0 if plain else rng.uniform(0, 0.3)  # shaded faces take on the table's colour
     mirror = 0 if plain else rng.choice([0, 0, 0, rng.uniform(0.05, 0.3)])
+    glossy = rng.choice([0, 0, 0.3, 0.7])  # the share of blocks with a sheen
+    lamp = np.exp(rng.normal(0, 0.04, 3))
     colors = [palette[rng.integers(len(palette))] for _ in blocks]
     if mirror:  # a glossy table reflects the blocks, and any table takes on some of their colour
         glow = np.zeros_like(image)
@@ -153,21 +156,47 @@ def _paint_blocks(
             max(y, 0) : max(y + len(layers[0]), 0), max(x, 0) : max(x + layers[0].shape[1], 0)
         ]
         view = image[window]
-        cover, shade, shine = (
+        has_sheen = rng.random() < glossy
+        layers.append(_sheen(rng, *layers[:2]) if has_sheen else np.zeros_like(layers[0]))
+        cover, shade, shine, sheen = (
             each[max(-y, 0) :, max(-x, 0) :][: view.shape[0], : view.shape[1], None]
             for each in layers
         )
         if not plain:  # little light reaches the crack under and between blocks
             view *= 1 - np.atleast_3d(blurred(cover, 1.0)) * rng.uniform(0, 0.6) if view.size else 1
         body = color * shade + (cover - shade).clip(0) * table * bounce * (0.3 + color)
+        body += (rng.uniform(0.35, 1) * lamp - body) * sheen
         view[:] = view * (1 - cover) + body + (1 - body) * shine
         numbers[window][cover[..., 0] > 0.5] = number
     return numbers
 
 
+def _sheen(rng: np.random.Generator, cover: np.ndarray, shade: np.ndarray) -> np.ndarray:
+    """How much of each pixel of a block mirrors a window or a lamp, and hides its own colour.
+
+    It is one face, or one end, or a band across the block.
+    """
+    inside = cover > 0.5
+    if not inside.any():
+        return np.zeros_like(cover)
+    if np.ptp(shade[cover > 0.99] if (cover > 0.99).any() else 0) > 0.1 and rng.random() < 0.4:
+        where = float32(np.abs(shade - rng.choice(shade[inside])) < 0.04)
+    else:
+        # Along one of the block's sides, since a flat face mirrors a straight window.
+        side = np.radians(cv2.minAreaRect(cv2.findNonZero(inside.view(np.uint8)))[2])
+        turn = side + rng.integers(4) * np.pi / 2 + rng.choice([0, 0, rng.normal(0, 0.5)])
+        y, x = np.indices(cover.shape)
+        along = x * np.cos(turn) + y * np.sin(turn)
+        start = rng.choice([0, 0, 0, rng.uniform(0.15, 0.45)])
+        low, high = np.quantile(along[inside], [start, start + rng.uniform(0.15, 0.55)])
+        where = float32(((along >= low) | (start == 0)) & (along <= high))
+    softness = rng.choice([0.1, 0.1, 0.5, 0.08 * np.sqrt(inside.sum())])
+    return blurred(where, softness) * cover * float32(rng.uniform(0.15, 0.6))
+
+
 def _light(rng: np.random.Generator, image: np.ndarray, plain: bool) -> None:
     size = image.shape[1], image.shape[0]
-    x, y = (np.linspace(-1, 1, n, dtype=np.float32) + np.float32(rng.normal(0, 0.4)) for n in size)
+    x, y = (np.linspace(-1, 1, n, dtype=np.float32) + float32(rng.normal(0, 0.4)) for n in size)
     gain = np.exp(noise(rng, size, 250) * rng.uniform(0, 0.2))
     gain /= 1 + np.add.outer(y * y, x * x) * rng.uniform(0, 0.6) ** 2
     if not plain and rng.random() < 0.3:  # the shadow of someone or something out of view
@@ -182,7 +211,7 @@ def _light(rng: np.random.Generator, image: np.ndarray, plain: bool) -> None:
             outline = ring_of(rng.choice([4, 16])) @ rng.normal(0, 28, (2, 2))
             fill(glare, rng.random(2) * size + outline, rng.uniform(0.15, 0.7))
         glare *= 1 + 0.2 * noise(rng, size, 30)
-        blend(image, np.float32(1), blurred(glare, rng.uniform(1.1, 4) ** 2))
+        blend(image, float32(1), blurred(glare, rng.uniform(1.1, 4) ** 2))
 
 
 def _camera(rng: np.random.Generator, image: np.ndarray, plain: bool) -> np.ndarray:
@@ -194,9 +223,7 @@ def _camera(rng: np.random.Generator, image: np.ndarray, plain: bool) -> np.ndar
         vividness = rng.uniform(0.65, 1.25) * (rng.random() > 0.08)
         mixing = (vividness * np.eye(3) + (1 - vividness) / 3) * cast / cast.max() * exposure
         image = blurred(cv2.transform(image, mixing), rng.choice([0.3, 0.5, 0.7, 1.2]))
-        image = cv2.pow(image.clip(1e-4, 1), rng.uniform(0.75, 1.45)) + np.float32(
-            rng.random() / 20
-        )
+        image = cv2.pow(image.clip(1e-4, 1), rng.uniform(0.75, 1.45)) + float32(rng.random() / 20)
         if rng.random() < 0.35:  # video carries colour at a lower resolution than brightness
             grey = cv2.transform(image, np.full((3, 3), 1 / 3))
             image = grey + blurred(image - grey, rng.uniform(0.7, 2))

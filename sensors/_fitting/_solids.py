@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 PENTOMINOES = {
     "F": ".##/##./.#.", "I": "#####", "L": "####/#...", "N": "###./..##", "P": "###/##.",
@@ -29,6 +30,11 @@ class Style:
     inked: bool = False  # edges drawn as dark lines
     detail: str = ""  # "studs", "holes", "print" or "grain"
     gloss: float = 0.0
+
+
+def float32(values: ArrayLike) -> np.ndarray:
+    """So that a product with an image stays in single precision, which is twice as fast."""
+    return np.asarray(values, np.float32)
 
 
 def ring_of(corners: int, radii: tuple[float, ...] = (1.0,)) -> np.ndarray:
@@ -67,7 +73,7 @@ def footprint(kind: str, rng: np.random.Generator) -> tuple[np.ndarray, float]:
     }[kind]
 
 
-def fill(image: np.ndarray, polygon: np.ndarray, value: float) -> None:
+def fill(image: np.ndarray, polygon: np.ndarray, value: float | np.ndarray) -> None:
     cv2.fillPoly(image, [np.round(polygon * 16).astype(np.int32)], float(value), shift=4)
 
 
@@ -100,7 +106,7 @@ def paint(
     shade /= max(shade.max(), 0.5) ** 0.7  # cameras expose for the lit faces
     cover, shade, shine = (
         cv2.resize(each, (int(width), int(height)), interpolation=cv2.INTER_AREA)
-        for each in (np.float32(shade > 0), shade, shine * (shade > 0))
+        for each in (float32(shade > 0), shade, shine * (shade > 0))
     )
     return corner, cover, shade, shine
 
@@ -141,7 +147,7 @@ def _decorate(
     shade: np.ndarray, shine: np.ndarray, top: np.ndarray, style: Style, rng: np.random.Generator
 ) -> None:
     inside = shade > 0
-    centre, size = top.mean(axis=0), np.sqrt(cv2.contourArea(np.float32(top)))
+    centre, size = top.mean(axis=0), np.sqrt(cv2.contourArea(float32(top)))
     if style.detail == "studs" and len(top) == 4:
         across, along = top[1] - top[0], top[3] - top[0]
         columns = int(np.clip(round(2 * np.hypot(*along) / (np.hypot(*across) + 1)), 2, 6))

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from benchmarks.perception_fit._solids import KINDS, fill, footprint
-from benchmarks.perception_fit._tables import Size, block_color, surroundings, table_color
+from sensors._fitting._solids import KINDS, fill, footprint
+from sensors._fitting._tables import Size, block_color, surroundings, table_color
 
 
 def drawing(rng: np.random.Generator, size: Size) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ import colorsys
 import cv2
 import numpy as np
 
-from benchmarks.perception_fit._solids import fill, ring_of
+from sensors._fitting._solids import fill, float32, ring_of
 
 Size = tuple[int, int]  # width, height
 
@@ -29,28 +29,33 @@ def blend(image: np.ndarray, other: np.ndarray, share: np.ndarray) -> None:
 
 def _color(rng: np.random.Generator, *ranges: tuple[float, float]) -> np.ndarray:
     hue, saturation, value = (rng.uniform(*each) for each in ranges)
-    return np.float32(colorsys.hsv_to_rgb(hue % 1, saturation, value))
+    return float32(colorsys.hsv_to_rgb(hue % 1, saturation, value))
 
 
 def table_color(rng: np.random.Generator) -> np.ndarray:
     white, grey = ((0, 1), (0, 0.08), (0.75, 1)), ((0, 1), (0, 0.12), (0.35, 0.75))
     dark, wood = ((0, 1), (0, 0.25), (0.06, 0.3)), ((0.04, 0.12), (0.15, 0.65), (0.35, 0.9))
     dyed = ((0, 1), (0.25, 0.85), (0.3, 0.8))
-    kind = rng.choice(5, p=[0.27, 0.23, 0.13, 0.26, 0.11])
-    return _color(rng, *(white, grey, dark, wood, dyed)[kind])
+    card = ((0.06, 0.13), (0.08, 0.4), (0.55, 0.85))
+    kind = rng.choice(6, p=[0.24, 0.21, 0.12, 0.22, 0.11, 0.1])
+    return _color(rng, *(white, grey, dark, wood, dyed, card)[kind])
 
 
 def block_color(rng: np.random.Generator, table: np.ndarray, vivid: bool) -> np.ndarray:
     if not vivid and rng.random() < 0.13:  # the table's own tint, as a shadow or glare has
         lighter = rng.uniform(1.25, 3) if rng.random() > table.max() else rng.uniform(0.2, 0.8)
-        return table * np.float32(min(lighter, 1 / max(table.max(), 0.01)))
+        return table * float32(min(lighter, 1 / max(table.max(), 0.01)))
+    if not vivid and rng.random() < 0.06:  # near the table's hue but stronger, as orange on wood
+        own = colorsys.rgb_to_hsv(*table)
+        stronger = min(own[1] + rng.uniform(0.2, 0.5), 1)
+        return _color(rng, (own[0] - 0.05, own[0] + 0.05), (stronger, stronger), (0.5, 1))
     hue = rng.choice([0, 0, 0.07, 0.14, 0.15, 0.33, 0.4, 0.58, 0.64, 0.78, rng.random()])
     hues, any_hue = (hue - 0.025, hue + 0.025), (0, 1)
     bright, dull = (hues, (0.6, 1), (0.55, 1)), (hues, (0.4, 0.9), (0.18, 0.55))
     pastel, wood = (any_hue, (0.2, 0.5), (0.65, 1)), ((0.04, 0.12), (0.25, 0.7), (0.3, 0.9))
-    black, white = (any_hue, (0, 0.3), (0, 0.15)), (any_hue, (0, 0.06), (0.88, 1))
+    black, white = (any_hue, (0, 0.3), (0, 0.15)), (any_hue, (0, 0.13), (0.82, 1))
     grey = (any_hue, (0, 0.1), (0.3, 0.75))
-    kind = 0 if vivid else rng.choice(7, p=[0.3, 0.21, 0.13, 0.09, 0.1, 0.09, 0.08])
+    kind = 0 if vivid else rng.choice(7, p=[0.27, 0.2, 0.12, 0.08, 0.11, 0.14, 0.08])
     return _color(rng, *(bright, dull, pastel, wood, black, white, grey)[kind])
 
 
@@ -69,7 +74,7 @@ def surface(rng: np.random.Generator, size: Size, color: np.ndarray) -> np.ndarr
         folds = noise(rng, square, rng.uniform(40, 90), rng.uniform(10, 40))
         relief += np.tanh(folds * 3) * noise(rng, square, 60).clip(0) * rng.uniform(0.03, 0.2)
         relief += noise(rng, square, 4, 1.5) * rng.uniform(0, 0.06)
-    depth = np.float32([1 - (tint := rng.uniform(0, 0.3)), 1, 1 + tint])
+    depth = float32([1 - (tint := rng.uniform(0, 0.3)), 1, 1 + tint])
     image = cv2.merge([(1 + relief * k) * c for k, c in zip(depth, color, strict=True)])
     _pattern(rng, image)
     angle = rng.choice([0, 90, rng.uniform(0, 180)]) + rng.normal(0, 2)
@@ -87,25 +92,25 @@ def _pattern(rng: np.random.Generator, image: np.ndarray) -> None:
     pitch = rng.uniform(12, 55)
     cell, phase = np.divmod(np.arange(side, dtype=np.float32), pitch)
     light = image[0, 0].mean() > 0.4
-    ink = np.float32(rng.uniform(0, 0.25) if light else rng.uniform(0.6, 1))
+    ink = float32(rng.uniform(0, 0.25) if light else rng.uniform(0.6, 1))
     ink = table_color(rng) if rng.random() < 0.2 else ink
     line = (rng.uniform(0.8, 3) - phase).clip(0, 1)
     if kind == "grid":
-        blend(image, ink, np.maximum.outer(line, line) * np.float32(rng.uniform(0.15, 1)))
+        blend(image, ink, np.maximum.outer(line, line) * float32(rng.uniform(0.15, 1)))
     elif kind == "chequer":
-        margin = rng.choice([0, rng.integers(side // 4)]) // pitch
-        board = np.float32((cell >= margin) & (cell <= cell[-1] - margin))
+        margin = rng.choice([0, int(rng.integers(side // 4))]) // pitch
+        board = float32((cell >= margin) & (cell <= cell[-1] - margin))
         cells = np.add.outer(cell, cell) % 2 * np.outer(board, board)
-        blend(image, ink, cells * np.float32(rng.uniform(0.6, 1)))
+        blend(image, ink, cells * float32(rng.uniform(0.6, 1)))
     elif kind == "dots":
         away = np.hypot.outer(*[np.arange(side) % (pitch / 2) - pitch / 4] * 2)
-        blend(image, ink, np.float32(rng.uniform(1, 3) - away).clip(0, 1))
+        blend(image, ink, float32(rng.uniform(1, 3) - away).clip(0, 1))
     elif kind == "planks":
         tones = rng.normal(1, 0.13, (50, 1)) + rng.normal(0, 0.03, (50, 3))
-        image *= np.float32(tones[cell.astype(int)] * (1 - line[:, None] * rng.random()))[:, None]
+        image *= float32(tones[cell.astype(int)] * (1 - line[:, None] * rng.random()))[:, None]
     elif kind == "blotches":
         stains = (noise(rng, (side, side), rng.uniform(4, 18)) * 2 - 2).clip(0, 1)
-        blend(image, table_color(rng), stains * np.float32(rng.uniform(0.15, 0.5)))
+        blend(image, table_color(rng), stains * float32(rng.uniform(0.15, 0.5)))
 
 
 def surroundings(rng: np.random.Generator, image: np.ndarray, plain: bool) -> None:
@@ -141,7 +146,7 @@ def surroundings(rng: np.random.Generator, image: np.ndarray, plain: bool) -> No
         return
     for _ in range(rng.choice([0, 0, 0, 1, 2, 4])):  # things that reach into the picture
         at = rng.random(2) * size
-        axis = rng.integers(2)
+        axis = int(rng.integers(2))
         at[axis] = rng.integers(2) * size[axis]
         corners = int(rng.integers(4, 9))
         outline = ring_of(corners) * rng.uniform(0.5, 1.3, (corners, 1)) * rng.uniform(10, 80, 2)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.perception_fit._world import random_picture
 from sensors._choosing import Candidates, candidates_of, shortlist
 from sensors._context import context_cues
+from sensors._fitting._world import random_picture
 from sensors._joining import rounds
 from sensors._patches import cut_into_patches
 from sensors._regions import Regions, regions_of, totals

@@ -12,9 +12,15 @@ _DECAY = 0.03  # of the weights, in each unit of learning rate
 _JITTER = 0.22  # noise on each cue, in its own spread; real photos differ from drawn ones
 
 
-def fit_scorer(cues: np.ndarray, truth: np.ndarray, hidden: tuple[int, ...], steps: int) -> Scorer:
+def fit_scorer(
+    cues: np.ndarray,
+    truth: np.ndarray,
+    hidden: tuple[int, ...],
+    steps: int,
+    rng: np.random.Generator,
+) -> Scorer:
     """Minimise the cross-entropy. `cues` has a row for each example and `truth` is from 0 to 1."""
-    rng, cues = np.random.default_rng(0), np.ascontiguousarray(cues)
+    cues = np.ascontiguousarray(cues)
     sample = cues[:: 1 + len(cues) // 50_000]
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
     layers = [
