@@ -1,15 +1,17 @@
 """Finding the words of a corpus that is written without spaces."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from grounding.parsing import Vocabulary, cut, is_unspaced
+from grounding.parsing import HAN, Vocabulary, is_unspaced
 
 Splitter = Callable[[str], Iterable[str]]
 
 _OWN_WORD = 4  # uses from which a word stays whole, though a part of it is a word too
 _PRODUCTIVE = 3  # different words that a part must combine with to be a word itself
 _ROUNDS = 3
+_HAN = re.compile(f"[{HAN}]")
 
 
 def discovered_words(
@@ -29,27 +31,21 @@ def discovered_words(
         for word in splitter(grammar.spelled(text))  # type: ignore[misc]
         if is_unspaced(word) and grammar.may_be_a_word(word)
     }
-    runs = Counter(
-        grammar.root(word)
-        for text in texts
-        for word in grammar.split(text, known | offered)
-        if is_unspaced(word) and not grammar.is_listed(word)
-    )
+
+    def parts(text: str, words: Collection[str]) -> list[str]:
+        found = grammar.split(text, words)
+        return [grammar.root(w) for w in found if is_unspaced(w) and not grammar.is_listed(w)]
+
+    runs = Counter(run for text in texts for run in parts(text, known | offered))
     words = set(known)
     for _ in range(_ROUNDS):
         words.update(_productive_parts(runs, {*words, *runs}))
     for run in sorted(runs, key=lambda run: (len(run), run)):
-        parts = _parts(run, words)
-        is_compound = all(part in words for part in parts)
-        if not is_compound:
-            words |= {run} if runs[run] >= _OWN_WORD else set(parts)
-    return frozenset(words)
-
-
-def _parts(run: str, words: Collection[str]) -> list[str]:
-    """A word of one kana is no part of another."""
-    parts = cut(run, words)
-    return [run] if any(len(part) == 1 and "\u3040" < part < "\u3100" for part in parts) else parts
+        found = parts(run, words)
+        if not words.issuperset(found):
+            is_kana = not _HAN.search(run)  # where a part that is a word is no accident
+            words.update([run] if runs[run] >= _OWN_WORD and not is_kana else found)
+    return frozenset(word for word in words if len(word) > 1 or _HAN.search(word) or word in known)
 
 
 def _productive_parts(runs: Iterable[str], words: Collection[str]) -> Iterator[str]:
@@ -58,7 +54,7 @@ def _productive_parts(runs: Iterable[str], words: Collection[str]) -> Iterator[s
     for run in runs:
         for at in range(1, len(run)):
             for part, partner in ((run[:at], run[at:]), (run[at:], run[:at])):
-                if partner in words and not "\u3040" < part[0] < "\u3100":
+                if partner in words and _HAN.match(part):
                     partners[part].add(partner)
     found = {part for part, others in partners.items() if len(others) >= _PRODUCTIVE}
     shorter = {*found, *words}

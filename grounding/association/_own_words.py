@@ -45,6 +45,6 @@ def own_words(said: Sequence[str], grammar: Grammar) -> list[bool]:
             if any(not grammar.is_listed(said[each]) for each in before[:2]):
                 own[at] = False
                 withhold(before, _ENDS_PHRASE)
-        elif is_place[at] and after and "link" in classes[at + 1]:
+        elif is_place[at] and after and classes[at + 1] & {"link", "article"}:
             withhold(range(at, len(said)), _ENDS_CLAUSE | {"copula"})
     return own

@@ -12,6 +12,7 @@ from grounding.association._cell_field import CellField, cell_field
 from grounding.association._companions import Companions
 from grounding.association._corpus import Corpus
 from grounding.association._equations import q_values
+from grounding.association._own_words import is_place_word
 from grounding.association._relations import RelationEvidence
 from grounding.association._significance import FALSE_DISCOVERY_RATE, TestResult, permutation_tests
 from grounding.meaning import Domain
@@ -86,6 +87,10 @@ class WordTests:
         """A closed-class word has its meaning from the language, but a numeral may be a name."""
         entry = self.corpus.entries[word]
         is_name = entry.isdecimal() and not self.domain(group).is_ordered
+        if self.corpus.is_guided and self.corpus.is_function_word[word] and " " not in entry:
+            grammar = self.corpus.grammar  # but "block" may come to mean a cube
+            if entry not in grammar.cues.get("thing", ()) and not is_place_word(entry, grammar):
+                return is_name
         return is_name or not self.corpus.grammar.classes_of(entry)
 
     def domain(self, group: str) -> Domain:

@@ -12,7 +12,7 @@ from grounding.parsing._place_words import HEADINGS, tokens_of
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._places import Anchor, Distance, Place
 from grounding.parsing._request import Request, read_place, read_request
-from grounding.parsing._script import cut, is_unspaced, spelled_out
+from grounding.parsing._script import HAN, is_unspaced, spelled_out
 from grounding.parsing._selections import Quantity
 from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import (
@@ -28,6 +28,7 @@ __all__ = [
     "DEFAULT_NONE_THRESHOLD",
     "DEFAULT_OK_THRESHOLD",
     "DEFAULT_READING_WEIGHTS",
+    "HAN",
     "HEADINGS",
     "SPACING",
     "STOP",
@@ -52,7 +53,6 @@ __all__ = [
     "Use",
     "Vocabulary",
     "WordClass",
-    "cut",
     "is_reading_feature",
     "is_unspaced",
     "read_description",

@@ -320,8 +320,16 @@ class Grammar(_Table):
     def _listed(self) -> frozenset[str]:
         """A place's word of one character is left out, since it is often part of another word."""
         others = (*self._marks, *self.places.amounts, *self.places.millimetres)
+        # Nor is one that counts only at the end of a clause, where nothing else takes it.
+        final = {e[0] for cue in self.cues.values() for e in cue if e[1:] == "$"} - set(
+            self._classes
+        )
         longer = (each for each in others if len(each) > 1)
-        return self._closed | {*self.script.suffixes, *self.places.words.get("step", ()), *longer}
+        return (self._closed - final) | {
+            *self.script.suffixes,
+            *self.places.words.get("step", ()),
+            *longer,
+        }
 
     @cached_property
     def _rewrites(self) -> "_Rewrites":

@@ -166,6 +166,10 @@ def _group(piece: Piece) -> str | None:
     return piece.term.attribute.group if piece.term.attribute else None
 
 
+def _is_describing(term: Term) -> bool:
+    return term.is_quality or (term.is_on_trial and term.is_color)
+
+
 def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
     """Mark what each "not" covers. Neighbours go together: a red ball is "not a red cube"."""
     scopes: list[int] = []  # for each piece the index that opens its denial, or -1
@@ -177,7 +181,7 @@ def _with_denials(pieces: Sequence[Piece]) -> list[Piece]:
             later = {name for term in piece.gap[denials[-1] + 2 :] for name in term.classes}
             is_new_clause = "copula" in later and "relative" not in since
             scopes.append(-1 if since & _ENDS_DENIAL or is_new_clause else at)
-        elif not at or scopes[-1] < 0 or not pieces[at - 1].term.is_quality:
+        elif not at or scopes[-1] < 0 or not _is_describing(pieces[at - 1].term):
             scopes.append(-1)
         elif "or" in piece.classes and "stop" not in piece.classes:
             scopes.append(at)

@@ -22,7 +22,14 @@ _SWAPPED_SHARE = 0.7  # of its uses in which that must be seen
 _OTHER_USE_GAIN = 0.5  # bits a use for a known relation word or filler to describe objects too
 _REFUTED_P, _REFUTING_USES = 0.2, 10  # at which the data show nothing of a known sense
 _TRIAL_LOG_ODDS, _SURE_LOG_ODDS = -0.5, 1.5  # for a guessed meaning to be tried, and to be trusted
+_DIRECTION_BIAS, _DIRECTION_SLOPE = -2.7, 3.0  # log odds, as the built-in "left of" has learned
 _BORROWING_USES = 10  # up to which a colour word starts from LUX's descriptions
+
+
+def _direction(field: Field) -> Field:
+    """A few uses show which way a relation points, but not how sharply it falls off."""
+    assert field.axis is not None
+    return replace(field, weights=np.append(_DIRECTION_BIAS, _DIRECTION_SLOPE * field.axis))
 
 
 class FirstSenses:
@@ -79,7 +86,7 @@ class FirstSenses:
             word
             for number, word in self._open_entries()
             if not (" " in word or corpus.is_function_word[number] or word in self.start.fillers)
-            and not self.vocabulary.has_meaning(word)
+            and self._is_unsettled(word)
             and not corpus.grammar.marks_of(word)
         ]
         evidence = {
@@ -91,13 +98,22 @@ class FirstSenses:
         if not (words and evidence):
             return []
         for word, guess in guessed_meanings(corpus, self.vocabulary, words, evidence):
-            if guess.log_odds > _TRIAL_LOG_ODDS and guess.referents.total:
+            least = _SURE_LOG_ODDS if word in attributes else _TRIAL_LOG_ODDS
+            if guess.log_odds > least and guess.referents.total:
                 on_trial = bool(guess.log_odds < _SURE_LOG_ODDS)
                 self.priors[word, False] = Sense((guess.prior,), on_trial=on_trial)
                 field = self.fitters[guess.prior.group].fit(guess.prior, guess.referents)
                 attributes[word] = Sense((field,), guess.referents.total, on_trial=on_trial)
+        guessed = [w for w in words if attributes.get(w) is not self.vocabulary.attributes.get(w)]
         self.vocabulary = replace(self.vocabulary, attributes=attributes)
-        return [word for word in words if word in attributes]
+        return guessed
+
+    def _is_unsettled(self, word: str) -> bool:
+        """Whether it has no meaning, or only a new one in a group that mostly repeats others."""
+        sense = self.vocabulary.attributes.get(word)
+        if sense and not self.start.has_meaning(word):
+            return sense.main.domain.is_redundant
+        return not self.vocabulary.has_meaning(word)
 
     def put_on_trial(self) -> None:
         """Give the words that passed no test a meaning on trial, unless a stem lends them one."""
@@ -126,8 +142,12 @@ class FirstSenses:
             prior = (
                 fitter.borrowed(referents) if borrows and is_color else Field(fitter.space.domain)
             )
+            field = fitter.fit(prior, referents)
+            if self.corpus.is_guided and field.domain.pairwise and field.heading is not None:
+                prior = _direction(field)
+                field = fitter.fit(prior, referents)
             priors.append(prior)
-            fields.append(fitter.fit(prior, referents))
+            fields.append(field)
         key = (self.corpus.entries[number], priors[0].domain.pairwise)
         self.priors[key] = Sense(tuple(priors), on_trial=on_trial)
         return Sense(tuple(fields), float(self.corpus.counts[number]), on_trial=on_trial)
@@ -147,7 +167,7 @@ class FirstSenses:
         return {
             word: sense
             for word, (sense, bits) in strengths.items()
-            if sense is self.start.attribute(word) or bits > least
+            if sense is self.start.attribute(word) or bits > least or self.corpus.is_guided
         }
 
     def ground_relations(self, gaps: Sequence[Gap]) -> None:

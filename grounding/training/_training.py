@@ -84,6 +84,10 @@ def train(
     senses.ground_attributes()  # the relation tests have moved the threshold
     senses.ground_relations(gaps)
     guessed = senses.guess_rare_words() if corpus.is_guided else []
+    if guessed:  # they name more landmarks
+        attributes = senses.vocabulary.attributes
+        gaps = test_relations(senses.describing() | {word: attributes[word] for word in guessed})
+        senses.ground_relations(gaps)
     senses.put_on_trial()
     senses.note_fillers()
 
