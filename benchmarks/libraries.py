@@ -1,6 +1,7 @@
 """What the product computes itself, beside the same from scikit-image and SciPy, on one thread."""
 
 import time
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
@@ -22,6 +23,7 @@ from sensors._patches import cut_into_patches, flood, reduced
 
 REPEATS = 3
 LABELS, EVERY = 100, 5  # the commonest labels, and every fifth response, keep the fits short
+NETWORK_EVERY = 50
 
 
 def contour_measures(mask):
@@ -141,11 +143,18 @@ def network_by_lbfgs(responses, boxed, seconds):
     return unpacked(found.x)
 
 
-def optimisers():
+def commonest_labels():
     survey = read_responses(DATA / "munroe", "train")
     common = tuple(sorted(survey.labels[i] for i in np.argsort(-survey.counts)[:LABELS]))
-    survey = survey.with_labels(common)
-    responses = type(survey)(common, survey.said[::EVERY], survey.rgb[::EVERY])
+    return survey.with_labels(common)
+
+
+def sample(survey, first, step):
+    return replace(survey, said=survey.said[first::step], rgb=survey.rgb[first::step])
+
+
+def box_optimisers(survey):
+    responses = sample(survey, 0, EVERY)
     loss = _joint.TrainingLoss(responses)
 
     def by_adam(responses, loss):
@@ -158,8 +167,10 @@ def optimisers():
         reached = fit(responses, loss) / len(responses)
         print(f"{name:36}{reached:16.4f}{time.process_time() - start:10.1f}", flush=True)
 
-    print("\nThe network, on as many other responses")
-    held = type(survey)(common, survey.said[1::EVERY], survey.rgb[1::EVERY])
+
+def network_optimisers(survey):
+    responses, held = (sample(survey, first, NETWORK_EVERY) for first in (0, 1))
+    print(f"\nThe network, trained on {len(responses):,} responses and scored on as many others")
     boxed = _joint.fit_jointly(responses, lambda done, total: None)
     start = time.process_time()
     trained = _training.train_network(responses, boxed, lambda done, total: None)
@@ -176,4 +187,6 @@ if __name__ == "__main__":
     cv2.setNumThreads(1)
     threadpool_limits(1)
     measurements()
-    optimisers()
+    survey = commonest_labels()
+    box_optimisers(survey)
+    network_optimisers(survey)
