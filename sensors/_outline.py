@@ -65,7 +65,7 @@ def _solid(mask: np.ndarray) -> np.ndarray:
 def _snapped(rgb: np.ndarray, rough: np.ndarray, doubt: int) -> np.ndarray:
     """Give each pixel within `doubt` of the rough edge to the side of the closer colour nearby."""
     mask = (rough > 127).view(np.uint8)
-    inside = cv2.erode(mask, _DISC, iterations=doubt)
+    inside: np.ndarray = cv2.erode(mask, _DISC, iterations=doubt)
     if not cv2.countNonZero(inside):
         return (rough >= min(128, rough.max())).view(np.uint8)
     grown: np.ndarray = cv2.dilate(mask, _DISC, iterations=doubt)
@@ -88,12 +88,13 @@ def _snapped(rgb: np.ndarray, rough: np.ndarray, doubt: int) -> np.ndarray:
     inside.put(band, to_object - leaning < to_table)
     # A dark line on the table is nearer to a dark block's colour than to the table's. Unlike a
     # corner, which is thin too, it is no mixture of the two.
-    thick = cv2.morphologyEx(inside, cv2.MORPH_OPEN, np.ones((2 * doubt + 1,) * 2, np.uint8))
+    square = np.ones((2 * doubt + 1,) * 2, np.uint8)
+    thick: np.ndarray = cv2.morphologyEx(inside, cv2.MORPH_OPEN, square)
     thin = (inside ^ thick).take(band).nonzero()[0]
     apart = np.sqrt(np.square(sums[0, thin] - sums[1, thin]) @ _CHANNEL_SUM)
     detour = np.sqrt(to_object[thin]) + np.sqrt(to_table[thin]) - apart
     if len(line := band[thin[(detour > _NO_MIXTURE) & counts[:, thin].all(axis=0)]]):
         marked = np.zeros_like(inside)
         marked.put(line, 1)
-        inside &= thick | (cv2.dilate(marked, _DISC) ^ 1)  # with its blurred edges
+        inside &= thick | (cv2.dilate(marked, _DISC) == 0)  # with its blurred edges
     return _solid(inside)
