@@ -3,6 +3,9 @@
 from importlib import import_module
 from types import ModuleType
 
+# For those who installed a wheel or a git URL, and so have no project's folder.
+_PACKAGES = {"dask": "distributed", "ros": "rosbags", "whisper": "torch transformers"}
+
 
 class InputError(ValueError):
     """A file, option or request cannot be used. The message names it and the cause."""
@@ -14,5 +17,6 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise InputError(
-            f'{module} is not installed; in the project\'s folder, run: pip install ".[{extra}]"'
+            f"{module} is not installed; run: pip install {_PACKAGES[extra]} "
+            f'(or, in the project\'s folder: pip install ".[{extra}]")'
         ) from error

@@ -69,8 +69,8 @@ def decode_image(source: BinaryIO | bytes, name: str) -> np.ndarray:
     except UnidentifiedImageError:
         if not has_heic:
             raise InputError(
-                f"{name}: HEIC needs pillow-heif; in the project's folder, run: "
-                'pip install ".[heic]"'
+                f"{name}: HEIC needs pillow-heif; run: pip install pillow-heif "
+                '(or, in the project\'s folder: pip install ".[heic]")'
             ) from None
         raise InputError(
             f"{name}: not an image (JPEG, PNG, WebP, TIFF, BMP, GIF, PPM or HEIC), or cut off"

@@ -16,8 +16,8 @@ from typing import Any
 from sensors._errors import PerceiverError
 
 _NO_EXTRA = (
-    "the things perceiver needs {}, which is not installed; "
-    'in the project\'s folder, run: pip install ".[vision]"'
+    "the things perceiver needs {}, which is not installed; run: pip install torch transformers "
+    '(or, in the project\'s folder: pip install ".[vision]")'
 )
 _WEIGHTS = "model.safetensors"
 _SAMPLED_BYTES = 2**20  # from each end of the weights; enough to tell two models apart
