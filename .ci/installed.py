@@ -90,7 +90,8 @@ def check_extras() -> None:
     else:
         check_extra("dask", False, [*learning, "--scheduler", "tcp://127.0.0.1:0"])
     has_models = find_spec("transformers") is not None
-    sound = PROJECT / "tests/fixtures/format1/recording/audio/u4.wav"
+    sound = "request.wav"
+    subprocess.run(["espeak-ng", "-w", sound, "the green one"], check=True)
     check_extra("whisper", has_models, ["resolve", PHOTO, "--audio", sound, "--transcribe"])
     check_extra("vision", has_models, ["sense", PHOTO, "--perceiver", "things"])
 

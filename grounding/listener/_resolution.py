@@ -188,11 +188,15 @@ class Resolution:
                 [
                     {"id": each["id"], "probability": f"{each['probability']:.3f}"}
                     | {key: each.get(key) for key in ("centroid", "mm")}
-                    | {f"“{e.word}”": f"{e.scores.get(each['id'], 0):.2f}" for e in self.evidence}
+                    | {_heading(e): f"{e.scores.get(each['id'], 0):.2f}" for e in self.evidence}
                     for each in self.to_dict()["ranking"]
                 ]
             ),
         )
+
+
+def _heading(evidence: WordEvidence) -> str:
+    return f"“{evidence.word}”" + f" ({evidence.role})" * (evidence.role != "target")
 
 
 def _in_words(step: Step) -> str:
