@@ -47,3 +47,21 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.slow
+def test_the_camera_loop_is_short_and_ends_in_millimetres(tmp_path, monkeypatch, capsys, cli):
+    blocks = [code for _, code in examples(ROOT / "docs" / "python.md")]
+    calibration = next(code for code in blocks if code.startswith("grounding calibrate"))
+    loop = next(code for code in blocks if "sensors.Camera" in code)
+    assert len(loop.splitlines()) <= 20
+    shutil.copytree(ROOT / "recordings", tmp_path / "recordings")
+    monkeypatch.chdir(tmp_path)
+    assert cli(*calibration.replace("\\", "").split()[1:]).code == 0
+    exec(loop, {})
+    last = capsys.readouterr().out.splitlines()[-1]
+    x, y, to_x, _ = map(float, re.findall(r"[\d.]+", last))
+    # By the scene's truth, the red cube is at (132.5, 169.3) and the blue block at x = 183.8.
+    assert last.startswith("put")
+    assert (x, y) == pytest.approx((132.5 * 1.25, (240 - 169.3) * 1.25), abs=3)
+    assert to_x > 183.8 * 1.25

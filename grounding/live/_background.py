@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 
 from grounding.lexicon import ExaminerProcess
-from grounding.live._conversation import Conversation
+from grounding.live._state import ConversationState
 
 _QUIET_S = 0.5  # after a lesson, since a request or the next lesson often follows at once
 _CATCHING_UP = 4  # rounds in which the process takes over the lessons that came meanwhile
@@ -23,7 +23,7 @@ class BackgroundTests:
     def __init__(
         self,
         turn: AbstractContextManager[object],
-        conversation: Callable[[], Conversation],
+        conversation: Callable[[], ConversationState],
         adopted: Callable[[], None],
     ) -> None:
         self._turn, self._conversation, self._adopted = turn, conversation, adopted

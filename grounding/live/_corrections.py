@@ -7,11 +7,11 @@ from typing import Any
 from grounding._errors import InputError
 from grounding._example import Example
 from grounding.lexicon import entry_of
-from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Lesson, Step
 from grounding.live._journal import Journal
 from grounding.live._refusals import NotNow
 from grounding.live._requests import Correction, Pointer
 from grounding.live._rig import Pointed, Rig, locate
+from grounding.live._state import REMEMBERED_TURNS, ConversationState, Lesson, Step
 from grounding.live._transcript import Exchange, Transcript
 from grounding.recording import Place
 from sensors import Scene
@@ -21,7 +21,7 @@ from sensors import Scene
 class Corrections:
     """The caller holds the session's turn."""
 
-    conversation: Conversation
+    conversation: ConversationState
     transcript: Transcript
     rig: Rig
     journal: Journal

@@ -20,9 +20,9 @@ import numpy as np
 
 from grounding._errors import InputError
 from grounding.lexicon import Lexicon
-from grounding.live._conversation import Step, Values
 from grounding.live._refusals import NotNow, NotStored
 from grounding.live._sight import Sight, point_on
+from grounding.live._state import Step, Values
 from grounding.recording import Event, Recording, Utterance
 from grounding.recording._objects import scene_fields
 from sensors import Setup

@@ -11,7 +11,6 @@ from typing import Any
 from grounding._errors import InputError
 from grounding._example import Listener
 from grounding.lexicon import Lexicon
-from grounding.live._conversation import Conversation
 from grounding.live._inbox import Inbox
 from grounding.live._journal import Journal, saved
 from grounding.live._memory import share_one_heap
@@ -22,6 +21,7 @@ from grounding.live._rig import Rig
 from grounding.live._session import Session
 from grounding.live._sight import Eye
 from grounding.live._starting_setup import starting_setup
+from grounding.live._state import ConversationState
 from grounding.live._study import StudySettings
 from grounding.live._table import SimulatedTable
 from grounding.live._transcript import Transcript
@@ -154,7 +154,7 @@ def _recording(options: Options, listener: Listener, *, simulated: bool) -> Reco
     return recording
 
 
-def _begin(options: Options, journal: Journal, source: str) -> tuple[Conversation, Transcript]:
+def _begin(options: Options, journal: Journal, source: str) -> tuple[ConversationState, Transcript]:
     """Carry on where the recording stopped, unless the lexicon to start from is another."""
     about = {
         "source": source,
@@ -172,7 +172,7 @@ def _begin(options: Options, journal: Journal, source: str) -> tuple[Conversatio
         name = journal.lexicon(start)
         if journal.recording and name:
             start = Lexicon.load(journal.recording.file(name))  # the very one that replay will read
-        conversation, transcript = Conversation(start, seed=options.seed), Transcript()
+        conversation, transcript = ConversationState(start, seed=options.seed), Transcript()
         journal.event("start", lexicon=name, seed=options.seed, **about)
     if options.frozen and not conversation.frozen:
         conversation.apply(journal.event("freeze", frozen=True))

@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from grounding.live._conversation import Values, with_values
 from grounding.live._refusals import NotNow
+from grounding.live._state import Values, with_values
 from sensors import Scene
 from sensors.devices import SensorPort
 

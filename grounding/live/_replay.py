@@ -10,7 +10,7 @@ from grounding._errors import InputError
 from grounding._example import Example
 from grounding.lexicon import Lexicon
 from grounding.listener import Resolution
-from grounding.live._conversation import Conversation, Step, Turn
+from grounding.live._state import ConversationState, Step, Turn
 from grounding.live._transcript import Exchange, Transcript
 from grounding.recording import Event, Recording, Utterance
 
@@ -100,13 +100,13 @@ def replay_as_run(recording: Recording, lexicon: Lexicon | None = None) -> Itera
         yield Replayed(said, said.scene, turn.example.text, resolution, answered)
 
 
-def restore(recording: Recording) -> tuple[Conversation, Transcript] | None:
+def restore(recording: Recording) -> tuple[ConversationState, Transcript] | None:
     """The conversation as the recording's last session left it, if it has had one."""
     if not is_live(recording):
         return None
     transcript, actions = Transcript(), _first_actions(recording)
 
-    def follow(conversation: Conversation, event: _Stored) -> None:
+    def follow(conversation: ConversationState, event: _Stored) -> None:
         nonlocal transcript
         if event.type == "start":
             transcript = Transcript()
@@ -151,17 +151,17 @@ def _first_actions(recording: Recording) -> dict[str | None, dict[str, Any]]:
 def _walk(
     recording: Recording,
     lexicon: Lexicon | None,
-    applied: Callable[[Conversation, _Stored], None] = lambda *_: None,
-) -> Iterator[tuple[Conversation, Utterance | None, _Stored | None]]:
+    applied: Callable[[ConversationState, _Stored], None] = lambda *_: None,
+) -> Iterator[tuple[ConversationState, Utterance | None, _Stored | None]]:
     """Each utterance with its answer's event, just before that is applied; last, the end state."""
     events = [_read(recording, event) for event in recording.events]
     utterances = list(recording.utterances)
     places = {said.id: index for index, said in enumerate(utterances) if said.id}
 
-    def begin(start: _Stored) -> Conversation:
+    def begin(start: _Stored) -> ConversationState:
         if lexicon is None and start.lexicon is not None:
-            return Conversation(Lexicon.load(recording.file(start.lexicon)), seed=start.seed)
-        return Conversation(lexicon or Lexicon.builtin(), seed=start.seed)
+            return ConversationState(Lexicon.load(recording.file(start.lexicon)), seed=start.seed)
+        return ConversationState(lexicon or Lexicon.builtin(), seed=start.seed)
 
     first = next((event for event in events if event.type == "start"), _Stored())
     conversation, done = begin(first), 0

@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from grounding.live._conversation import Kind
+from grounding.live._state import Kind
 from grounding.recording import MAX_OBJECTS, MAX_TEXT_CHARACTERS
 
 _FARTHEST = 1e6  # pixels or millimetres

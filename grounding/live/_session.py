@@ -14,7 +14,6 @@ from grounding._inputs import Picture
 from grounding.lexicon import Lexicon, asks_to_stop
 from grounding.listener import Resolution
 from grounding.live._background import BackgroundTests
-from grounding.live._conversation import Conversation, Step, Turn
 from grounding.live._corrections import Corrections
 from grounding.live._hearing import Hearing
 from grounding.live._inbox import Inbox
@@ -25,6 +24,7 @@ from grounding.live._replay import restore
 from grounding.live._requests import Circumstances, Correction, Reset, Study
 from grounding.live._rig import Rig, locate
 from grounding.live._sight import Sight
+from grounding.live._state import ConversationState, Step, Turn
 from grounding.live._study import StudySettings
 from grounding.live._transcript import Exchange, Transcript
 from grounding.speech import Transcriber
@@ -63,7 +63,7 @@ class Session:
 
     def __init__(
         self,
-        conversation: Conversation,
+        conversation: ConversationState,
         transcript: Transcript,
         rig: Rig,
         journal: Journal,

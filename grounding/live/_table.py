@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from grounding.listener import Step
-from grounding.live._conversation import with_values
+from grounding.live._state import with_values
 from grounding.simulation import Block, Look, after_each_put, arrange, remark, render, top_at
 from sensors import Scene
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grounding.live._conversation import REMEMBERED_TURNS, Conversation, Step
+from grounding.live._state import REMEMBERED_TURNS, ConversationState, Step
 
 Exchange = dict[str, Any]
 
@@ -36,7 +36,7 @@ class Transcript:
             self.exchanges[id] = self.exchanges[id] | changes
         return self.exchanges.get(id, {})
 
-    def follow(self, step: Step, conversation: Conversation) -> None:
+    def follow(self, step: Step, conversation: ConversationState) -> None:
         """Show what an event, which the conversation has just applied, has changed."""
         id = step.utterance or ""
         if step.type == "reset":

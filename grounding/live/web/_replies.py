@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from grounding.listener._resolution import Action, Status
-from grounding.live._conversation import Kind
+from grounding.live._state import Kind
 from grounding.robot._actions import Outcome
 
 Pair = Annotated[list[float], Field(min_length=2, max_length=2)]

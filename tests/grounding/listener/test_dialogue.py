@@ -9,7 +9,7 @@ import pytest
 from grounding import Lexicon
 from grounding._example import Example
 from grounding.evaluation._replay import replay
-from grounding.live._conversation import Conversation, Turn
+from grounding.live._state import ConversationState, Turn
 from sensors import Scene
 from tests.grounding.drawn import table
 from tests.grounding.listener.test_instructions import TABLE, ask, cases, done
@@ -124,7 +124,7 @@ def test_every_reply_that_a_question_offers_settles_it_on_another_object():
 
 
 def test_a_new_request_after_a_question_is_no_reply_and_keeps_its_own_words():
-    conversation = Conversation(Lexicon.builtin())
+    conversation = ConversationState(Lexicon.builtin())
     for turn in (
         Turn("1", Example("s", TABLE, "the red one")),
         Turn("2", Example("s", TABLE, "the small green one"), reply_to="1"),

@@ -97,13 +97,13 @@ def test_a_robot_needs_a_source(cli, tmp_path):
 _PROGRAM = """
 import sys
 from made import AuthenticatedClient
-from made.api.default import get_api_state, post_resolve
+from made.api.default import get_state, post_resolve
 from made.types import File
 
 url, token, photo = sys.argv[1:]
 client = AuthenticatedClient(url, token, httpx_args={"trust_env": False})
 answer = post_resolve.sync(client=client, body=File(open(photo, "rb")), text="the blue one")
-print(answer.status, *answer.ranking[0].centroid, get_api_state.sync(client=client).source.kind)
+print(answer.status, *answer.ranking[0].centroid, get_state.sync(client=client).source.kind)
 """
 
 
@@ -121,3 +121,15 @@ def test_a_generated_client_resolves_a_picture(client, twins, tmp_path):
     status, x, y, kind = subprocess.check_output(program, cwd=tmp_path, text=True).split()
     assert (status, kind) == ("ok", "uploads")
     assert (float(x), float(y)) == pytest.approx(MIDDLE, abs=10)
+
+
+@pytest.mark.slow
+def test_the_page_shows_an_uploaded_picture_and_asks_about_it(photo):
+    from tests.grounding.live.browsing import chromium, expect, opened, say
+
+    with serving(None) as client, chromium() as browser:
+        client.post("/api/picture", content=photo)
+        with opened(browser, client) as page:
+            say(page, "the red one")
+            expect(page.locator("#question")).to_be_visible()
+            expect(page.locator("#devices")).to_contain_text("Uploads")

@@ -98,7 +98,7 @@ class Lesson:
     forgetting: Forgetting | None = None
 
 
-class Conversation:
+class ConversationState:
     """The lexicon as teaching, corrections, undo, resets and colour adaptation have left it."""
 
     def __init__(self, start: Lexicon, *, seed: int = 0) -> None:
