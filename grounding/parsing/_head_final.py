@@ -69,6 +69,8 @@ class PhraseOrderer:
             self._arrive(word, rest)
         elif word.has(*_OPENING):
             self._open(word, rest, follows)
+        elif word.has("indefinite"):
+            self.head.append(Word(word.term, word.tags | {"article"}))
         else:
             self.head.append(word)
 
@@ -88,7 +90,6 @@ class PhraseOrderer:
         first = [word for word in head if word.has(*_QUANTIFIERS, "pointer", "ordinal")]
         said = [word for word in head if not word.has(*_QUANTIFIERS, "pointer", "ordinal")]
         first = [word.without("it", "them") if is_described else word for word in first]
-        first = [Word(w.term, w.tags | {"article"}) if w.has("indefinite") else w for w in first]
         first.sort(key=lambda word: not word.has("pointer", "all"))
         is_counted = any_has(first, "any", "number", "indefinite", "all")
         is_bare = not is_described and any_has(first, "pointer") and not any_has(said, "unknown")
@@ -132,6 +133,7 @@ class PhraseOrderer:
             is_modifier = not (follows or word.has("copula")) and any_has(
                 rest[last:], "attributive"
             )
+            is_modifier |= follows and word.has("place")  # "among the big ones, the red one"
             self.done += [implied("copula")] * (not (is_modifier or any_has(self.done, "copula")))
 
     def _arrive(self, word: Word, rest: Sequence[Word]) -> None:

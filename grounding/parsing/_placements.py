@@ -74,6 +74,11 @@ def _splits(
     tokens: Sequence[Token],
 ) -> Iterator[tuple[Sequence[Token], Sequence[Token], list[str]]]:
     """The referent's tokens, the place's, and the features of that split."""
+    for at, token in enumerate(tokens):
+        if token.has("boundary") and not token.terms[0].text:  # a particle has shown the split
+            referent, place = tokens[:at], [t for t in tokens[at:] if not t.has("boundary")]
+            yield referent, place, []
+            return
     for at in range(len(tokens)):
         if _opens_place(tokens, at):
             referent, place = tokens[:at], tokens[at:]

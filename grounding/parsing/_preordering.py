@@ -10,7 +10,7 @@ from dataclasses import replace
 from grounding.parsing._grammar import COMMA, Grammar
 from grounding.parsing._head_final import CONTENT, PhraseOrderer, implied
 from grounding.parsing._terms import Term
-from grounding.parsing._words import BOUNDARIES, QUESTIONS, VERBS, Word, any_has
+from grounding.parsing._words import BOUNDARIES, DESCRIBING, QUESTIONS, VERBS, Word, any_has, find
 
 _SEPARATORS = BOUNDARIES | {"but", "then", "before", "after", "because", "repair", "retract", "no"}
 _SEPARATORS |= {"pause"}
@@ -72,7 +72,18 @@ def _clauses(words: Sequence[Word], verb_last: bool) -> Iterator[list[Word]]:
         yield clause
 
 
+def _with_denied_verb(clause: Sequence[Word], verb_last: bool) -> list[Word]:
+    """A negation forbids if no description stands between it and the verb."""
+    words = list(clause[:: -1 if verb_last else 1])
+    for at, word in enumerate(words):
+        verb = at + find(words[at:], *VERBS)
+        if word.has("not") and verb < len(words) and not any_has(words[at:verb], *DESCRIBING):
+            words[at] = Word(word.muted().term, frozenset({"dont"}))
+    return words[:: -1 if verb_last else 1]
+
+
 def _arranged(clause: Sequence[Word], grammar: Grammar) -> list[Word]:
+    clause = _with_denied_verb(clause, grammar.order.verb_last)
     verbs = [word for word in clause if word.has(*VERBS)]
     moods = [word for word in clause if word.has(*_MOODS) and not word.has(*VERBS)]
     rest = [word for word in clause if not word.has(*VERBS, *_MOODS)]
