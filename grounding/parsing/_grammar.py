@@ -5,14 +5,22 @@ import tomllib
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from grounding._errors import InputError
 from grounding._words import COMMA, STOP, normalized, runs_of, words_of
 from grounding.parsing._frames import REASON_SLOTS, slots_of
 from grounding.parsing._script import cut, is_unspaced, rejoined, with_suffixes
+from grounding.parsing._tables import (
+    Inflection,
+    Places,
+    Script,
+    Teaching,
+    Wording,
+    WordOrder,
+)
 
 WordClass = Literal[
     "article", "copula", "pronoun", "subject", "pointer", "relative", "placeholder", "other",
@@ -36,92 +44,13 @@ _SHORTEST_STEM = 3  # letters
 T = TypeVar("T")
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Inflection(_Table):
-    endings: tuple[tuple[str, str, Literal["", "more", "most", "hedge"]], ...] = ()
-    agreement: tuple[str, ...] = ()  # words that differ only in these endings are one word
-    plurals: tuple[tuple[str, str], ...] = ()  # [the article that it needs or "", ending]
-    adverbs: tuple[str, ...] = ()  # endings of words that say how to act, and not on what
-
-
-class WordOrder(_Table):
-    verb_last: bool = False  # a clause ends with its verb
-    landmark_first: bool = False  # as in "the ball's left", where English has "left of the ball"
-    postposed: tuple[str, ...] = ()  # words that follow their phrase, though the verb is not last
-
-
-class Script(_Table):
-    unspaced: bool = False  # words are found in the text; otherwise each Han or kana is one
-    suffixes: tuple[str, ...] = ()  # each ends the word before it
-    variants: tuple[str, ...] = ()  # pairs of characters: the first is read as the second
-
-    @field_validator("variants")
-    @classmethod
-    def _are_pairs(cls, variants: tuple[str, ...]) -> tuple[str, ...]:
-        if odd := [pair for line in variants for pair in line.split() if len(pair) != 2]:
-            raise ValueError(f"{odd[0]!r} is not a pair of characters")
-        return variants
-
-
-class Wording(_Table):
-    """The frames in which descriptions and questions are said."""
-
-    phrase: str = "{words}"
-    placeholder: str = ""
-    relation: str = "{phrase} {relation} {landmark}"
-    ordinal: str = "{ordinal} {words} {region}"
-    question: str = "{first} / {last}?"
-    joint: str = ""  # follows each word before the noun
-    jointless: tuple[str, ...] = ()  # the endings of the words that need none
-
-    @model_validator(mode="after")
-    def _has_its_slots(self) -> Self:
-        for name, field in type(self).model_fields.items():
-            if name != "jointless" and slots_of(getattr(self, name)) != (
-                wanted := slots_of(field.default)
-            ):
-                raise ValueError(f"{name} needs exactly the slots {sorted(wanted)}")
-        return self
-
-
-Share = Annotated[float, Field(ge=0, le=1)]
-PlaceClass = Literal[
-    "on", "in", "to", "of", "near", "far", "left", "right", "up", "down", "middle", "corner",
-    "edge", "side", "surface", "particle", "step", "bit", "boundary", "between",
-]  # fmt: skip
-
-
-class Places(_Table):
-    """The words that say where something is to go. Elsewhere they keep their other meanings."""
-
-    words: dict[PlaceClass, tuple[str, ...]] = {}
-    amounts: dict[str, float] = {}  # besides the numbers
-    millimetres: dict[str, float] = {}  # in each unit of length
-    spots: dict[str, tuple[Share, Share]] = {}  # from the workspace's left, and from its top
-
-
-class Teaching(_Table):
-    """The frames in which a word is defined, each with the slots {word} and {meaning}."""
-
-    defines: tuple[str, ...] = ()
-    describes: tuple[str, ...] = ()  # of a well-known word, these only state a fact
-
-    @model_validator(mode="after")
-    def _has_its_slots(self) -> Self:
-        for frame in (*self.defines, *self.describes):
-            if slots_of(frame) != {"meaning", "word"} or frame.count("{") != 2:
-                raise ValueError(f"{frame!r} needs exactly the slots ['meaning', 'word']")
-        return self
-
-
 Comparison = Literal["same", "different", "odd", "as", "color", "shape", "size"]
 
 
-class Grammar(_Table):
+class Grammar(BaseModel):
     """Closed-class words by class. The default knows none, and only splits text into words."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     language: str = "und"
     classes: dict[WordClass, tuple[str, ...]] = {}

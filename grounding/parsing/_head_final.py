@@ -285,7 +285,7 @@ def _is_spatial(word: Word) -> bool:
 
 def _as_goal(word: Word) -> list[Word]:
     """A particle of direction shows exactly where the object's phrase ends."""
-    boundary = Word(Term("", ("",), marks=frozenset({"boundary"})), frozenset({"filler"}))
+    boundary = Word(Term("", ("",), marks=frozenset({"boundary"})), frozenset({"goal"}))
     return [boundary, Word(word.term, frozenset({"goal"}))]
 
 

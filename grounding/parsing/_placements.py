@@ -76,8 +76,7 @@ def _splits(
     """The referent's tokens, the place's, and the features of that split."""
     for at, token in enumerate(tokens):
         if token.has("boundary") and not token.terms[0].text:  # a particle has shown the split
-            referent, place = tokens[:at], [t for t in tokens[at:] if not t.has("boundary")]
-            yield referent, place, []
+            yield tokens[:at], [t for t in tokens[at:] if not t.has("boundary")], []
             return
     for at in range(len(tokens)):
         if _opens_place(tokens, at):
