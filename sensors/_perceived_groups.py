@@ -30,8 +30,13 @@ def label_group(classes: Sequence[str]) -> SensorGroup:
 def perceived_groups(scenes: Iterable[Scene]) -> list[SensorGroup]:
     """Those of the two that these scenes measure."""
     objects = [each for scene in scenes for each in scene.objects]
-    embedded = (each for each in objects if each.appearance is not None)
-    models = sorted({(str(each.appearance_model), np.size(each.appearance)) for each in embedded})
+    models = sorted(
+        {
+            (str(each.appearance_model), len(each.appearance))
+            for each in objects
+            if each.appearance is not None
+        }
+    )
     if len(models) > 1:
         raise InputError(
             f"these scenes were embedded by both {models[0][0]} and {models[1][0]}; "

@@ -13,7 +13,7 @@ from sensors import Setup
 def starting_setup(
     setup: Setup | None, workspace: tuple[int, int, int, int] | None, recording: Recording | None
 ) -> Setup | None:
-    perceiver = setup and setup.perceiver
+    perceiver = None if setup is None else setup.perceiver
     if (setup is None or setup.is_perceiver_alone) and recording is not None:
         if last := _newest_name(recording):
             setup = Setup.load(recording.file(last))

@@ -50,7 +50,7 @@ class Follower:
         self._look: _Look | None = None
         self._failure: tuple[float, InputError] | None = None
         self._rested = np.zeros((0, 0, 3), np.float32)  # each pixel as it was when it last moved
-        self._moved_at = np.zeros((0, 0))
+        self._moved_at: np.ndarray = np.zeros((0, 0))
         self._calm_at = clock()  # when nothing last differed from the look
 
     def see(self, rgb: np.ndarray, setup: Setup) -> Scene:

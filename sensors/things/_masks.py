@@ -66,7 +66,7 @@ def _radius(width: int, height: int) -> np.ndarray:
 def _grab_cut(rgb: np.ndarray, states: np.ndarray, scale: float) -> np.ndarray:
     height, width = states.shape
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    small = cv2.resize(states, size, interpolation=cv2.INTER_NEAREST_EXACT)
+    small: np.ndarray = cv2.resize(states, size, interpolation=cv2.INTER_NEAREST_EXACT)
     if 10 <= np.count_nonzero(small & 1) <= small.size - 10:  # enough to model both colours
         picture = cv2.resize(rgb, size, interpolation=cv2.INTER_AREA)
         cv2.setRNGSeed(0)  # GrabCut starts from k-means; the same input must give the same scene

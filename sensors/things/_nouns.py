@@ -23,9 +23,9 @@ class Nouns:
         """The level at which people name things: "bottle"."""
         return ~self.is_general & ~self.is_particular
 
-    def kinds_of(self, *names: str) -> np.ndarray:
-        """Which of the nouns fall under any of these."""
-        return self.covers[[self.index[name] for name in names]].any(axis=0)
+    def kinds_of(self, name: str) -> np.ndarray:
+        """Which of the nouns fall under this one."""
+        return self.covers[self.index[name]]
 
 
 @cache
@@ -33,7 +33,7 @@ def nouns() -> Nouns:
     listed = tomllib.loads(files(__package__).joinpath("nouns.toml").read_text(encoding="utf-8"))
     names: list[str] = []
     index: dict[str, int] = {}
-    kinds = defaultdict(list)
+    kinds: defaultdict[int, list[int]] = defaultdict(list)
 
     def entry(text: str) -> int:
         usual, *others = text.strip().split("/")

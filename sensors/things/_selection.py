@@ -42,7 +42,7 @@ def whole_objects(
     """
     boxes, scores = found.boxes, found.scores
     areas = boxes[:, 2:].prod(axis=1)
-    agreed = (overlaps(boxes[:, None], regions.reshape(-1, 4)) >= _AGREEING_IOU).any(axis=1)
+    agreed = overlaps(boxes[:, None], regions.reshape(-1, 4)).max(1, initial=0) >= _AGREEING_IOU
     usable = scores >= least_score * np.where(agreed, _AGREED_SHARE, 1)
     usable &= boxes[:, 2:].min(axis=1) >= _LEAST_SIDE
     usable &= areas <= _LARGEST * rgb.shape[0] * rgb.shape[1]
