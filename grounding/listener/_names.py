@@ -16,6 +16,8 @@ from grounding.parsing import Vocabulary
 _LEAST, _MOST = 1e-4, 0.97  # of a colour's naming, so that what a lexicon has learned can move it
 _RESTORED = 0.7  # the worth of a fit that an outline has only once it is mended
 _NAMELESS = 0.05  # the applicability of the best name for a shape that has none
+_DECISIVE = 5.0  # how much more it costs to be behind a common name that surely applies
+_COMMON = 0.2  # of the uses of the most used noun
 _SYNONYM = 0.5  # the share of a noun's field that another covers, from which it is no rival
 _POWER = 1.6  # a name a third as good as the best is then as doubtful as an applicability of 0.17
 
@@ -70,22 +72,25 @@ def _of_shape(situation: Situation, field: Field) -> np.ndarray:
 
     basis = situation.once((_of_shape, domain), bases)  # as seen and as restored, by object
     own = expit(basis[..., : len(field.weights)] @ field.weights)
-    rivals = vocabulary.once((_rivals, field), partial(_rivals, vocabulary, field))
-    best = np.maximum(own, expit(basis @ rivals).max(axis=2, initial=0))
-    seen, restored = own / (best + _NAMELESS)
+    weights, is_common = vocabulary.once((_rivals, field), partial(_rivals, vocabulary, field))
+    rivals = expit(basis @ weights)
+    best, common = (each.max(axis=2, initial=0) for each in (rivals, rivals[..., is_common]))
+    behind = np.minimum(1, own / (common + 1e-9))
+    seen, restored = own / (np.maximum(own, best) + _NAMELESS) * behind ** (_DECISIVE * common)
     return np.maximum(seen, _RESTORED * restored)
 
 
-def _rivals(vocabulary: Vocabulary, field: Field) -> np.ndarray:
-    """The weights, as columns, of the group's nouns that mean something else."""
+def _rivals(vocabulary: Vocabulary, field: Field) -> tuple[np.ndarray, np.ndarray]:
+    """The group's nouns that mean something else: their weights as columns, and which are common."""
     space = vocabulary.spaces[field.group]
     basis = space.basis(space.centres)
     senses = vocabulary.attributes.values()
-    others = [s.main for s in senses if s.group == field.group and not s.on_trial]
-    others = [each for each in others if _is_name(each)]
+    nouns = [s for s in senses if s.group == field.group and not s.on_trial and _is_name(s.main)]
+    others, uses = [each.main for each in nouns], np.array([each.uses for each in nouns])
     weights = np.zeros((basis.shape[1], 1 + len(others)))
     for column, each in zip(weights.T, (field, *others), strict=True):
         column[: len(each.weights)] = each.weights
     own, *theirs = expit(basis @ weights).T
     covered = np.array([np.minimum(own, each) @ own / (own @ own + 1e-9) for each in theirs])
-    return weights[:, 1:][:, covered < _SYNONYM]
+    is_rival = covered < _SYNONYM
+    return weights[:, 1:][:, is_rival], (uses >= _COMMON * uses.max(initial=0))[is_rival]

@@ -89,7 +89,7 @@ def flawed(rng: Generator, mask: np.ndarray, is_box: bool) -> np.ndarray:
             int(rng.random() < 0.4),
             -1,
         )
-    if is_box and rng.random() < 0.2:
+    if is_box and rng.random() < 0.08:
         corners = (
             on_edge(rng.uniform(1, 1.5))
             + 1.4 * _RADIUS * np.roll(_ring(24), rng.integers(6), 0)[::6]

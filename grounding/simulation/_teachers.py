@@ -26,7 +26,7 @@ LESSONS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("lessons.toml")
 
 _FRAME = (640, 480)
 _FIRST_SYNONYM = 2.5  # times as often as the others
-_MORE_CUBES = 0.35  # the share of blocks that are made cubes, which real tables hold the most of
+_MORE_CUBES = 0.25  # the share of blocks that are made cubes, which real tables hold the most of
 _DRAWN = 0.3  # the share of blocks that give way to a form that the renderer lacks
 _SHARPNESS = 8.0  # log odds of saying "long", for each natural log of length over the mean
 _ROUGH_OUTLINE = 0.03  # standard deviation that a real camera adds to each shape value
