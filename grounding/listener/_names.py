@@ -81,7 +81,7 @@ def _of_shape(situation: Situation, field: Field) -> np.ndarray:
 
 
 def _rivals(vocabulary: Vocabulary, field: Field) -> tuple[np.ndarray, np.ndarray]:
-    """The group's nouns that mean something else: their weights as columns, and which are common."""
+    """The nouns that mean something else: their weights as columns, and which are common."""
     space = vocabulary.spaces[field.group]
     basis = space.basis(space.centres)
     senses = vocabulary.attributes.values()
