@@ -31,7 +31,15 @@ from grounding.lexicon._word_table import word_rows, words_html
 from grounding.listener import Resolution, Situation, describe, resolve, target_senses
 from grounding.meaning import Sense, View
 from grounding.parsing import Grammar, Vocabulary, read_terms, with_names
-from grounding.teaching import Belief, belief, forgotten, most_informative, place_words, taught
+from grounding.teaching import (
+    Belief,
+    belief,
+    forgotten,
+    is_unusable_definition,
+    most_informative,
+    place_words,
+    taught,
+)
 from lux._model import _one_color
 from sensors import Scene, SensorGroup
 from sensors._perceived_groups import APPEARANCE
@@ -312,6 +320,10 @@ def entry_of(lexicon: Lexicon, word: str) -> str:
 
 def save_as_builtin(lexicon: Lexicon, path: Path) -> None:
     write_lexicon(path, (lexicon._vocabulary, dict(lexicon.words), None), is_built_in=True)
+
+
+def cannot_define(lexicon: Lexicon, text: str) -> bool:
+    return is_unusable_definition(lexicon._vocabulary, text)
 
 
 def asks_to_stop(lexicon: Lexicon, text: str) -> bool:

@@ -19,6 +19,7 @@ from grounding.lexicon import (
     Lexicon,
     Stage,
     begins_with,
+    cannot_define,
     with_habits,
 )
 from grounding.listener import Resolution
@@ -191,11 +192,13 @@ class ConversationState:
         return next(lessons, None)
 
     def outcome(self, utterance: str) -> str | None:
-        """What came of that lesson: `learned`, `noted`, `frozen` or `missed`."""
+        """What came of that lesson: `learned`, `noted`, `unusable`, `frozen` or `missed`."""
         if (lesson := self.lesson_of(utterance)) is None:
             return None
         if lesson.step.targets == []:
             return "noted"
+        if lesson.counts and cannot_define(self.stage.lexicon, lesson.example.text):
+            return "unusable"
         return "learned" if lesson.counts else "frozen" if self.frozen else "missed"
 
     def repeats(self, correction: Step) -> bool:

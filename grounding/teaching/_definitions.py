@@ -80,6 +80,16 @@ def defined(vocabulary: Vocabulary, meaning: str) -> Sense:
     return Sense.of(sorted(joint, key=lambda each: -each.probability)[:_MOST_HYPOTHESES])
 
 
+def is_unusable_definition(vocabulary: Vocabulary, text: str) -> bool:
+    """Whether the text sets out to define a word, and cannot."""
+    try:
+        if definition := read_definition(vocabulary, text):
+            defined(vocabulary, definition.meaning)
+    except InputError:
+        return True
+    return False
+
+
 def _pattern(grammar: Grammar, frame: str) -> str:
     """Over words that each follow a space. Without spaces, a word is a run of single characters."""
     articles = "|".join(map(re.escape, grammar.classes.get("article", ())))

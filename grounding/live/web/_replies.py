@@ -150,7 +150,7 @@ class Exchange(Answer):
     target: str | None
     speaker: str | None
     condition: str | None
-    lesson: Literal["learned", "noted", "frozen", "missed", "kept", "undone"] | None
+    lesson: Literal["learned", "noted", "unusable", "frozen", "missed", "kept", "undone"] | None
     action: RobotAction | None
     latency_ms: float | None
     frame_age_ms: float | None

@@ -57,6 +57,8 @@ def test_a_forgotten_word_stays_forgotten_until_undo(stills, tmp_path):
         post(client, "step")
         teach(client)
         post(client, "utterances", text="a dax is a red cube", kind="statement")
+        refused = post(client, "utterances", text="a wug is red or blue", kind="statement")
+        assert refused["lesson"] == "unusable"
         assert post(client, "lexicon/forget", word="Blickets") == {"word": "blicket"}
         assert client.post("/api/lexicon/forget", json={"word": "wug"}).status_code == 400
         assert row(client, "blicket") is None

@@ -8,6 +8,7 @@ import { objectById, store, toggleTool, update, watch } from "./store.js";
 const SHOWN_CANDIDATES = 5;
 const LESSONS = {
   learned: ["good", "✓ Taught"],
+  unusable: ["wary", "⚠ Not taught: define a word by known qualities, with no “or” or landmark"],
   frozen: ["wary", "Noted, but the lexicon is frozen"],
   missed: ["wary", "⚠ Not taught: no words, or no object there"],
   noted: ["good", "✓ Noted: do nothing"],
