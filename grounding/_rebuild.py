@@ -69,7 +69,7 @@ def _make_lexicon(path: Path, settings: Settings) -> None:
 
 def _lexicon_sources() -> Stamp:
     """The learner's code is not hashed: most changes to it leave these meanings as they are."""
-    teachers = ("grounding.simulation._builtin", "grounding.simulation._teachers")
+    teachers = tuple(f"grounding.simulation._{n}" for n in ("builtin", "teachers", "silhouettes"))
     return {
         "lessons": digest(json.dumps(LESSONS).encode()),
         "teachers": code_digest(("grounding.simulation._builtin:learn_builtin",), teachers),

@@ -20,7 +20,7 @@ SCENE = Scene(tuple(SceneObject(id=name, rgb=rgb) for name, rgb in PAINTS.items(
 class Literal:
     """Ranks first the objects whose id is in the text, among those that a request left open."""
 
-    def resolve(self, scene, text, *, listener="beside", narrowing=None):
+    def resolve(self, scene, text, *, listener="beside", narrowing=None, after=None):
         open_ = narrowing.fitting if narrowing else [thing.id for thing in scene.objects]
         fitting = [name for name in open_ if name in text.split()]
         return SimpleNamespace(
