@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from grounding.listener import _equation as equation
+from grounding.listener._claims import Claim
 from grounding.listener._groups import groups_of
 from grounding.listener._hypotheses import disputed
 from grounding.listener._interpretation import Interpretation, interpret
@@ -16,6 +17,7 @@ from grounding.parsing import Selection
 
 RIVAL = 0.15  # of the best object's probability, from which another is asked about
 _TIED = 0.5  # of the best object's probability, from which another will do as well
+_PLAIN_MEMBER = 0.8  # of the best object's fit, from which another is plainly of its class
 _OUTSIDER = 0.2  # of the best object's fit, under which another is plainly no member
 
 
@@ -96,6 +98,8 @@ def _select(
             choice = replace(choice, objects=verdict.order[: quantity.count])
         return _counted(choice, quantity.count)
     is_unclear = len(_members(verdict, _OUTSIDER)) > len(choice.objects)
+    if any(_names_a_class(situation, claim) for claim in verdict.match.claims):
+        is_unclear |= len(_members(verdict, _PLAIN_MEMBER)) < len(choice.objects)
     if is_unclear or verdict.is_doubtful or (quantity.is_plural and len(choice.objects) == 1):
         return choice.failed("unsure", "ambiguous")
     return choice
@@ -132,6 +136,12 @@ def _members(verdict: Verdict, least: float = MEMBER) -> list[int]:
     if any(claim.extreme is not None and not claim.asserted for claim in verdict.match.claims):
         fits = fits * _grading(verdict)  # "the bigger ones"
     return [index for index in verdict.order if fits[index] >= least * fits.max()]
+
+
+def _names_a_class(situation: Situation, claim: Claim) -> bool:
+    """A cup is one or is not, so a half fit is doubt, where for "red" it is only a duller red."""
+    space = situation.vocabulary.spaces.get(claim.kind)
+    return space is not None and not space.domain.is_ordered
 
 
 def _stand_out(verdict: Verdict, count: int) -> bool:
