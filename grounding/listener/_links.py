@@ -19,6 +19,7 @@ from grounding.parsing import Link
 
 _GAP_GRAIN = 0.04  # coordinate steps by which two gaps differ tellingly, for a superlative
 _NEARER = 0.15  # the natural log of a ratio of distances that makes one object plainly the nearer
+_CLOSER = 0.35  # the same in coordinate steps, where no direction helps to choose
 
 
 class LinkClaims:
@@ -110,7 +111,7 @@ class LinkClaims:
             ways = situation.once(key, lambda: _pairs.detours(situation, headings))
             closeness = (np.sqrt(self._pairs) * self._likely / ways).max(axis=1)
             return np.log(closeness + 1e-12) / _NEARER
-        return self._graded_scale() * _GAP_GRAIN / _NEARER
+        return self._graded_scale() * _GAP_GRAIN / _CLOSER
 
     def _graded_scale(self) -> np.ndarray:
         relation = self.first.relation.main

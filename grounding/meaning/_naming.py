@@ -21,7 +21,7 @@ _TINTED = 0.35  # the saturation from which a nearly black thing may be a dark c
 _SATURATIONS = ((1.0, 0.5), (1.25, 0.5))  # sheen washes colours out
 # Degrees of hue: for oranges and yellows, which lamps redden, and the same for each unit of the
 # light's cast; then for the other hues.
-_TURNS = (((0, 0, -11), 0.25), ((3, 25, 0), 0.45), ((5, 50, 11), 0.3))
+_TURNS = (((0, 0, -11), 0.27), ((3, 15, 0), 0.45), ((5, 50, 11), 0.28))
 _WARMTH = ((10, 35, 60, 75), (0, 1, 1, 0))  # by hue
 _COOLNESS = ((0, 20, 75, 100, 330, 360), (0.4, 0, 0, 1, 1, 0.4))
 _DRIFT = ((140, 168, 190), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
