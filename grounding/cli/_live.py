@@ -96,7 +96,9 @@ def live(
         str | None, Option(metavar="PORT", help="Read Arduino Serial Plotter lines here.")
     ] = None,
     sensor_baud: Annotated[int, Option(min=1, help="The sensor's bits a second.")] = 115200,
-    robot: Annotated[str | None, Option(metavar="PORT", help="Send the referent here.")] = None,
+    robot: Annotated[
+        str | None, Option(metavar="PORT", help="Drive the robot on this port.")
+    ] = None,
     robot_settings: Annotated[
         Path | None, Option(metavar="FILE", help="The robot's protocol, limits and moves (TOML).")
     ] = None,
