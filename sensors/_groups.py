@@ -90,6 +90,8 @@ class SensorGroup:
             raise InputError(f"sensor group {name!r}: expected a function, not {function!r}")
         if not isinstance(periods, Iterable) or isinstance(periods, str):
             raise InputError(f"sensor group {name!r}: periods is a list, such as [None] or [360]")
+        if dimensions and tuple(periods) == (None,):
+            periods = (None,) * len(dimensions)
         measure = partial(_each_pair if pairwise else _each_object, name, function, len(periods))
         powers, names = tuple(length_powers), tuple(dimensions)
         return cls(name, tuple(periods), measure, pairwise, powers, version, kind, names)

@@ -16,7 +16,7 @@ from lux._english import BASIC_COLORS
 from sensors import Scene
 
 # How the paint may differ from what the camera shows. Each choice comes with its chance.
-_EXPOSURES = (((1.0, 0.0), 0.45), ((1.3, 0.0), 0.3), ((1.3, 0.4), 0.25))  # gain, and least value
+_EXPOSURES = (((1.0, 0.0), 0.45), ((1.3, 0.0), 0.3), ((1.3, 0.55), 0.25))  # gain, and least value
 _TINTED = 0.35  # the saturation from which a nearly black thing may be a dark colour
 _SATURATIONS = ((1.0, 0.5), (1.25, 0.5))  # sheen washes colours out
 # Degrees of hue: for oranges and yellows, which lamps redden, and the same for each unit of the
@@ -25,6 +25,11 @@ _TURNS = (((0, 0, -11), 0.27), ((3, 15, 0), 0.45), ((5, 50, 11), 0.28))
 _WARMTH = ((10, 35, 60, 75), (0, 1, 1, 0))  # by hue
 _COOLNESS = ((0, 20, 75, 100, 330, 360), (0.4, 0, 0, 1, 1, 0.4))
 _DRIFT = ((140, 168, 190), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
+# In dim light, a pure yellow shows as orange and a dark green as teal. Degrees, by hue.
+_DIM_DRIFT = ((20, 30, 45, 60, 165, 182, 200), (0, 6, 6, 0, 0, -12, 0))
+_DIMNESS, _PURE = ((0.7, 0.85), (1, 0)), 0.72  # by value; the saturation from which that holds
+# On a screen a dark red is "maroon" or "brown", but a dark red thing is red. Added gain, by hue.
+_RED_LIFT = ((8, 16, 340, 350), (0.3, 0, 0, 0.3))
 _MOST_CAST = 0.4
 _FOCALITY = 0.5  # how much a light gains by making the paint a good example of some basic colour
 _SHARPNESS = 2.0  # a word that applies half as well as the best is said a quarter as often
@@ -39,13 +44,15 @@ class Paints:
         hue, saturation, value = hsv.T
         warmth, coolness, cast = np.interp(hue, *_WARMTH), np.interp(hue, *_COOLNESS), _cast(scene)
         tint = np.minimum(1, saturation / _TINTED)
-        drift = np.interp(hue, *_DRIFT)
+        dimness = np.interp(value, *_DIMNESS) * (saturation > _PURE)
+        drift = np.interp(hue, *_DRIFT) + dimness * np.interp(hue, *_DIM_DRIFT)
+        lift = 1 + tint * np.interp(hue, *_RED_LIFT)
         paints, chances = [], []
         for choices in product(_EXPOSURES, _SATURATIONS, _TURNS):
             ((gain, least), _), (purity, _), ((warm, per_cast, cool), _) = choices
             turned = hue + (warm + per_cast * cast) * warmth + cool * coolness + drift
             paints.append(
-                (turned % 360, saturation * purity, np.maximum(gain * value, least * tint))
+                (turned % 360, saturation * purity, np.maximum(gain * value, least * tint) * lift)
             )
             chances.append(np.prod([chance for _, chance in choices]))
         hsv = np.minimum(np.array(paints).transpose(0, 2, 1), (360, 1, 1)).astype(np.float32)

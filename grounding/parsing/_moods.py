@@ -87,7 +87,9 @@ def _is_negated(words: Sequence[Word]) -> bool:
         if word.has("negation"):
             is_inside = any_has(words[:at], *DESCRIBING, "relative")
             rest = words[at + 1 :]
-            if not (is_inside and any_has(rest[: find(rest, *VERBS)], "grounded", *NOUNS)):
+            if not (
+                is_inside and any_has(rest[: find(rest, *VERBS)], "grounded", "article", *NOUNS)
+            ):
                 return True
     return False
 

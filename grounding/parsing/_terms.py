@@ -13,6 +13,7 @@ from grounding.parsing._vocabulary import Vocabulary
 
 _LONGEST_UNIT = 4  # words
 _FIGURE = re.compile(r"(\d+)([^\W\d]{1,2})")  # "16th" may name block 16, as "16" may
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _DEGREES = {"more", "most", "less", "least"}
 
 
@@ -109,6 +110,10 @@ def _entry(vocabulary: Vocabulary, word: str) -> Term:
         return Term(word, (stem[0],))
     if stem := grammar.stem(word, lambda stem: "ordinal" in grammar.classes_of(stem)):
         return Term(word, (stem[0],), grammar.classes_of(stem[0]))
+    if _DRAWN_OUT.search(word):  # "pleeease", "greeen"
+        forms = (_entry(vocabulary, _DRAWN_OUT.sub(r"\1" * count, word)) for count in (1, 2))
+        if found := next((each for each in forms if each.known), None):
+            return found
     if guessed := guess(vocabulary, word):
         return _grounded(vocabulary, word, (guessed.word,), guessed.degree)
     return Term(word, (word,), known=False)

@@ -34,6 +34,7 @@ def cases(text):
 
 
 ACTIONS = """
+c       | the bluuue one pleeease
 c>f     | attach the blue one to the yellow one
 c       | you can bring for me the block of blue colour?
 c       | Would you be so kind as to fetch the blue block?

@@ -55,6 +55,8 @@ def disc(x, y, radius):
         ("yellow", (255, 195, 40)),
         ("orange", (255, 165, 0)),
         ("purple", (60, 20, 80)),
+        ("orange", (175, 85, 10)),
+        ("red", (96, 32, 34)),
     ],
 )
 def test_the_only_shade_of_a_colour_goes_by_its_basic_name(word, rgb):
@@ -68,6 +70,10 @@ def test_the_only_shade_of_a_colour_goes_by_its_basic_name(word, rgb):
         ("yellow", ORANGE),
         ("red", ORANGE),
         ("orange", BROWN),
+        ("yellow", (170, 85, 10)),
+        ("yellow", (140, 80, 25)),
+        ("green", (20, 70, 130)),
+        ("blue", (30, 34, 40)),
         ("red", (245, 140, 190)),
         ("green", (240, 220, 40)),
         ("blue", BLACK),
@@ -150,6 +156,13 @@ def test_a_half_hidden_cube_is_still_a_cube():
 def test_containment(text):
     balls = [("yellow", disc(x, 240, 18)) for x in (100, 420, 250)]
     assert chosen(outlined(("blue", disc(400, 240, 80)), *balls), text) == "c"
+
+
+def test_a_denied_container_forbids_nothing():
+    balls = [("yellow", disc(x, 240, 18)) for x in (100, 420, 250)]
+    scene = outlined(("blue", disc(400, 240, 80)), *balls)
+    answer = Lexicon.builtin().resolve(scene, "take all the yellow ones that are not in the bowl")
+    assert (answer.status, sorted(answer.referents)) == ("ok", ["b", "d"])
 
 
 def test_on_top_of_means_resting_on_and_not_merely_higher():
