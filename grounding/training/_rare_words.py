@@ -1,4 +1,4 @@
-"""A second look at the content words of a small corpus that passed no test.
+"""A second look at the content words of a small corpus that passed no test, or are rare.
 
 The tests use only what was said of a target. Once the other words are known, a word's landmarks and
 denials are evidence too, and so is its likeness to a known word: three uses can show a synonym.
@@ -50,6 +50,7 @@ def guessed_meanings(
         options = [
             (_as_synonym(truth, chances, denied) - np.log(len(known)), sense.main, truth)
             for sense, truth in zip(known, truths, strict=True)
+            if sense is not vocabulary.attributes.get(word)
         ]
         for each in evidence.values():
             log_odds, fit = _on_its_own(each.shares, chances[~denied])
@@ -73,11 +74,11 @@ def _uses(
     words: Sequence[str],
     evidence: Mapping[str, AttributeEvidence],
 ) -> dict[str, list[_Use]]:
-    """The words are read as qualities that fit everything, so that they steer nothing."""
+    """Words that are no qualities yet are read as ones that fit everything, and steer nothing."""
     anything = Sense((Field(next(iter(evidence.values())).domain),))
-    reader = replace(
-        vocabulary, attributes={**vocabulary.attributes, **dict.fromkeys(words, anything)}
-    )
+    qualities = {w for w, sense in vocabulary.attributes.items() if sense.role != "place"}
+    blank = {word: anything for word in words if word not in qualities}
+    reader = replace(vocabulary, attributes={**vocabulary.attributes, **blank})
     uses = defaultdict(list)
     for number in sorted({n for word in words for n in corpus.holders[corpus.index[word]]}):
         example, scene = corpus.examples[number], corpus.scene_of[number]

@@ -23,6 +23,7 @@ _OTHER_USE_GAIN = 0.5  # bits a use for a known relation word or filler to descr
 _REFUTED_P, _REFUTING_USES = 0.2, 10  # at which the data show nothing of a known sense
 _TRIAL_LOG_ODDS, _SURE_LOG_ODDS = -0.5, 1.5  # for a guessed meaning to be tried, and to be trusted
 _DIRECTION_BIAS, _DIRECTION_SLOPE = -2.7, 3.0  # log odds, as the built-in "left of" has learned
+_SETTLING_USES = 12  # under which a word may pass the test of the wrong group
 _BORROWING_USES = 10  # up to which a colour word starts from LUX's descriptions
 
 
@@ -79,7 +80,7 @@ class FirstSenses:
         self.vocabulary = replace(self.vocabulary, attributes=attributes)
 
     def guess_rare_words(self) -> list[str]:
-        """Give the content words that passed no test the meanings that the parsed sentences
+        """Give the content words that are unsettled the meanings that the parsed sentences
         suggest. These are the words that got one."""
         corpus, attributes = self.corpus, dict(self.vocabulary.attributes)
         words = [
@@ -98,6 +99,8 @@ class FirstSenses:
         if not (words and evidence):
             return []
         for word, guess in guessed_meanings(corpus, self.vocabulary, words, evidence):
+            if word in attributes and attributes[word].group == guess.prior.group:
+                continue
             least = _SURE_LOG_ODDS if word in attributes else _TRIAL_LOG_ODDS
             if guess.log_odds > least and guess.referents.total:
                 on_trial = bool(guess.log_odds < _SURE_LOG_ODDS)
@@ -109,10 +112,11 @@ class FirstSenses:
         return guessed
 
     def _is_unsettled(self, word: str) -> bool:
-        """Whether it has no meaning, or only a new one in a group that mostly repeats others."""
+        """Whether it has no meaning, or a new one whose group may be an accident."""
         sense = self.vocabulary.attributes.get(word)
         if sense and not self.start.has_meaning(word):
-            return sense.main.domain.is_redundant
+            is_rare = sense.uses < _SETTLING_USES
+            return is_rare or sense.main.domain.is_redundant or sense.role == "place"
         return not self.vocabulary.has_meaning(word)
 
     def put_on_trial(self) -> None:
