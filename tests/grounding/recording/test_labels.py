@@ -32,5 +32,5 @@ def test_a_files_own_use_of_the_keys_is_passed_over(tmp_path, own):
 
 
 def test_labels_must_match_the_objects():
-    with pytest.raises(sensors.InputError, match="one for each of 1"):
+    with pytest.raises(sensors.InputError, match="one for each object"):
         sensors.from_detections(np.zeros((9, 9, 3), np.uint8), boxes=[(1, 1, 4, 4)], labels="a")
