@@ -10,6 +10,7 @@ from the session's own claim.
 The peer is the usual loop: `VideoCapture.read`, then perceive, then learn, all in one thread.
 """
 
+import multiprocessing
 import sys
 import tempfile
 import threading
@@ -20,6 +21,7 @@ import cv2
 import httpx
 import numpy as np
 import psutil
+from threadpoolctl import threadpool_limits
 
 import sensors
 from grounding import Lexicon, Recording
@@ -174,24 +176,27 @@ def usual_loop(seconds):
     return frames / seconds, ages
 
 
+def plain_load(url, seconds):
+    """It runs in a process of its own, so that its decoder's threads count as the session's do."""
+    setup, capture, frames = sensors.Setup(workspace=WORKSPACE), cv2.VideoCapture(url), 0
+    with threadpool_limits(1):  # as in the session; idle BLAS threads would spin
+        sensors.perceive(capture.read()[1], setup)  # the first call loads what it needs
+        begun, cpu = time.monotonic(), time.process_time()
+        while time.monotonic() - begun < seconds:
+            sensors.perceive(cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2RGB), setup)
+            frames += 1
+    return frames / seconds, (time.process_time() - cpu) / seconds
+
+
 def loads(seconds=10):
     """Frames a second and the share of a core, for a still table and for one that slides about."""
-    setup, workspace = sensors.Setup(workspace=WORKSPACE), ",".join(map(str, WORKSPACE))
+    workspace = ",".join(map(str, WORKSPACE))
 
     def session(client, process):
         begun, cpu = perceived(client), usage(process)[1]
         time.sleep(seconds)
         frames, took = perceived(client) - begun
         return frames / took, (usage(process)[1] - cpu) / took
-
-    def plain(camera):
-        capture, frames = cv2.VideoCapture(camera.url), 0
-        begun, cpu = time.monotonic(), time.thread_time()
-        while time.monotonic() - begun < seconds:
-            sensors.perceive(cv2.cvtColor(capture.read()[1], cv2.COLOR_BGR2RGB), setup)
-            frames += 1
-        capture.release()
-        return frames / seconds, (time.thread_time() - cpu) / seconds
 
     for is_moving in (False, True):
         with StampedCamera() as camera:
@@ -201,7 +206,8 @@ def loads(seconds=10):
                 rows = {"grounding live": session(client, process)}
                 with viewer(client.base_url):
                     rows["with a page open"] = session(client, process)
-            rows["usual loop"] = plain(camera)
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                rows["usual loop"] = pool.apply(plain_load, (camera.url, seconds))
         for name, (fps, cpu) in rows.items():
             table = "moving" if is_moving else "still"
             share = cpu / rows["usual loop"][1]

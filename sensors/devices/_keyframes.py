@@ -17,7 +17,7 @@ _MEAN_SHIFT_STEPS = 3
 
 @dataclass(frozen=True, eq=False)
 class Thumbnail:
-    """The workspace, reduced by a whole factor, which OpenCV does quickly."""
+    """The workspace, halved again and again, which is the reduction that OpenCV does fastest."""
 
     cells: np.ndarray
     corner: np.ndarray  # of the workspace, in pixels
@@ -27,11 +27,12 @@ class Thumbnail:
     def of(cls, rgb: np.ndarray, setup: Setup) -> Self:
         left, top, width, height = setup.workspace or (0, 0, *rgb.shape[1::-1])
         window = rgb[top : top + height, left : left + width]
-        window = window if window.size else rgb
-        factor = max(1, min(max(window.shape[:2]) // _THUMBNAIL_SIDE, *window.shape[:2]))
-        rows, columns = (side // factor for side in window.shape[:2])
-        whole = window[: rows * factor, : columns * factor]
-        cells = cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)
+        cells, factor = window if window.size else rgb, 1
+        while max(cells.shape[:2]) >= 2 * _THUMBNAIL_SIDE and min(cells.shape[:2]) > 1:
+            rows, columns = (side // 2 for side in cells.shape[:2])
+            even = cells[: 2 * rows, : 2 * columns]
+            cells = cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)
+            factor *= 2
         return cls(cells, np.array([left, top]), factor)
 
     def differs(self, other: "Thumbnail") -> bool:

@@ -91,6 +91,11 @@ class _RenderedFeed(Feed):
             due = max(due + self._period, monotonic())
 
 
+def _is_repeat(rgb: np.ndarray, last: np.ndarray) -> bool:
+    """A camera's noise usually shows in the first row, which saves reading the rest."""
+    return np.array_equal(rgb[0], last[0]) and np.array_equal(rgb, last)
+
+
 class FrameSource:
     """Drains a feed in a thread, since OpenCV would otherwise hand out frames from its backlog."""
 
@@ -215,7 +220,7 @@ class FrameSource:
 
     def _publish(self, rgb: np.ndarray) -> Frame:
         now, last, changed = monotonic(), self._frame, None
-        if last and self._feed.watches_world and np.array_equal(rgb, last.rgb):
+        if last and self._feed.watches_world and _is_repeat(rgb, last.rgb):
             changed = last.arrived if last.changed is None else last.changed
         rgb.flags.writeable = False
         frame = Frame(rgb, last.index + 1 if last else 0, now - self._opened, now, changed)
