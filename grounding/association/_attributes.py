@@ -130,7 +130,7 @@ def attribute_evidence(corpus: Corpus, space: Space, rng: np.random.Generator) -
     located = points[measured]
     if space.domain.is_ordered:
         located = levelled(located, stratum_of_scene[scene_of])
-    cells = cells_over(located, space.domain.kind, rng)
+    cells = cells_over(located, space.domain.kind, rng, scene_of)
     alternatives = cells.shares(located)
     shares = np.zeros((len(points), alternatives.shape[1]), np.float32)
     shares[measured] = alternatives

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.cluster.vq import kmeans, kmeans2
 
 from grounding.association._equations import kernel_shares, scott_bandwidth
+from grounding.association._look_alikes import kinds_seen_apart
 from grounding.meaning import Kind, squared_distances
 
 _MOST_CELLS = 24  # more would cost the test its power
@@ -27,10 +28,13 @@ class Cells(Protocol):
         """N × cells, each row summing to 1."""
 
 
-def cells_over(points: np.ndarray, kind: Kind, rng: np.random.Generator) -> Cells:
+def cells_over(
+    points: np.ndarray, kind: Kind, rng: np.random.Generator, scenes: np.ndarray | None = None
+) -> Cells:
+    """`scenes` numbers the scene of each point, where the points are objects."""
     if kind == "nominal":
         return _Classes(np.flatnonzero(points.any(axis=0)), float(points.max()) or 1.0)
-    return _clusters(points, rng) if kind == "embedding" else _kernels(points, rng)
+    return _clusters(points, scenes, rng) if kind == "embedding" else _kernels(points, rng)
 
 
 def sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
@@ -79,13 +83,14 @@ def _kernels(points: np.ndarray, rng: np.random.Generator) -> _Kernels:
     return _Kernels(centres.astype(np.float32), max(bandwidth, _NARROWEST))
 
 
-def _clusters(points: np.ndarray, rng: np.random.Generator) -> _Kernels:
+def _clusters(points: np.ndarray, scenes: np.ndarray | None, rng: np.random.Generator) -> _Kernels:
     """Small clusters by Ward's method. Nobody says how fine a kind of thing is, so every branch of
-    the tree above them is a class that a word may name."""
+    the tree above them is a class that a word may name, and so is each kind that the scenes show
+    within a branch."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
-    points = sample(points, _CLUSTERED, rng)
+    everything, points = points, sample(points, _CLUSTERED, rng)
     if len(points) < 2:
         return _Kernels(points, _NARROWEST, np.ones((1, 1)))
     distances = np.sqrt(squared_distances(points, points).clip(0))
@@ -97,4 +102,10 @@ def _clusters(points: np.ndarray, rng: np.random.Generator) -> _Kernels:
     for first, second in tree[:, :2].astype(int):
         branches.append(branches[first] | branches[second])
     centres = members.T @ points / members.sum(axis=0)[:, None]
-    return _Kernels(centres, _NARROWEST, np.unique(branches, axis=0).T.astype(float))
+    classes = np.unique(branches, axis=0)
+    if scenes is not None:
+        counts = np.zeros((scenes.max() + 1, len(centres)))
+        np.add.at(counts, (scenes, squared_distances(everything, centres).argmin(axis=1)), 1)
+        kinds = kinds_seen_apart(classes, centres, sample(counts, _SAMPLE, rng))
+        classes = np.unique([*classes, *kinds], axis=0)
+    return _Kernels(centres, _NARROWEST, classes.T.astype(float))
