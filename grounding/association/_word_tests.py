@@ -25,6 +25,7 @@ _TELLING_BITS = 0.1  # of mutual information, which make up for no gain
 _FIRM_P, _GAIN_PER_DECADE = 1.5e-4, 0.55  # a p-value at no gain; bits that allow ten times it
 _TELLING_GAIN, _STAND_IN = 0.7, 0.6  # bits a use, and share of a companion's, to stand in for it
 _FRAME = 0.9  # the share of utterances from which a word is part of the speaker's sentence frame
+_SOME_NAMES = 3  # discoveries in one group, which chance all but never gives
 PROMISING_Q = 0.25  # up to which a word that failed its test is still looked into
 
 
@@ -60,7 +61,8 @@ class WordTests:
     @cached_property
     def q(self) -> dict[str, np.ndarray]:
         """Adjusted over all words and groups together. In a guided corpus the function words are
-        adjusted apart (stratified FDR; Sun et al. 2006), since few of them can be discoveries."""
+        adjusted apart (stratified FDR; Sun et al. 2006), since few of them can be discoveries.
+        So is an embedding once it has some names, since it then is likely to have more."""
         if not self.results:
             return {}
         p = np.array([test.p for test in self.results.values()])
@@ -69,6 +71,10 @@ class WordTests:
         apart = self.corpus.is_function_word if self.corpus.is_guided else np.zeros(p.shape, bool)
         for stratum in (tested & apart, tested & ~apart):
             q[stratum] = q_values(p[stratum]) if stratum.any() else 1
+        for row, group in enumerate(self.results):
+            names = (q[row] <= FALSE_DISCOVERY_RATE).sum()
+            if self.domain(group).kind == "embedding" and names >= _SOME_NAMES:
+                q[row, tested[row]] = np.minimum(q[row, tested[row]], q_values(p[row, tested[row]]))
         return dict(zip(self.results, q, strict=True))
 
     def is_significant(self, word: int, group: str) -> bool:
