@@ -68,7 +68,8 @@ def _estimated_gains(picture: np.ndarray, colors: np.ndarray) -> np.ndarray:
     belief *= _density(tints[1:, None] - _CASTS, _OBJECTS).mean(axis=0)
     gains = np.exp(-(belief @ _CASTS / belief.sum()) @ _FROM_TINT)
     rank = int(_BRIGHT_RANK * samples.shape[1])
-    bright = np.partition(gains @ samples / 3, rank)[rank]
+    # A white block on a dark table may be too small to reach that rank.
+    bright = max(np.partition(gains @ samples / 3, rank)[rank], (colors @ gains).max() / 3)
     return gains * np.clip(_WHITE_LEVEL / max(bright, 1), 1, _MAX_GAIN)
 
 
