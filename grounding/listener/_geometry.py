@@ -12,6 +12,8 @@ _FULL_MEMBER = 0.6  # of the best fit; a slightly duller green counts as much as
 _LEAST_SPREAD = 0.15  # coordinate steps; keeps a row's slight wobble from counting as an extent
 _FRAME_SPREAD = 1.1  # the standard deviation of positions that fill the frame
 _BETWEEN_WIDTH = 0.45  # radians short of a straight line at which "between" has faded to 60%
+# Where nothing is on the line, an object is loosely between up to a bend of about a right angle.
+_LOOSELY_BETWEEN, _WIDEST_BEND, _BEND_GRAIN = 0.25, 1.5, 0.15
 _MOST_LANDMARKS = 12  # likeliest ones tried on each side of "between"
 
 
@@ -64,12 +66,19 @@ def betweenness(positions: np.ndarray, first: np.ndarray, second: np.ndarray) ->
     lengths = [np.linalg.norm(vectors, axis=2) for vectors in toward]
     reach = lengths[0][:, :, None] * lengths[1][:, None]
     cosine = np.einsum("ijx,ikx->ijk", *toward) / np.maximum(reach, 1e-9)
-    straight = np.exp(-0.5 * (np.arccos((-cosine).clip(-1, 1)) / _BETWEEN_WIDTH) ** 2) * (reach > 0)
-    fit = straight * first[ends[0], None] * second[ends[1]]
-    # Of several such triples, people mean a tight one.
+    bend = np.arccos((-cosine).clip(-1, 1))
     span = lengths[0][:, :, None] + lengths[1][:, None]
-    tightest = span.min(where=fit > 0.3 * fit.max(), initial=np.inf) if fit.any() else 1.0
-    return (fit * np.minimum(1, tightest / np.maximum(span, 1e-9)) ** 2).max(axis=(1, 2))
+
+    def by(straightness: np.ndarray) -> np.ndarray:
+        fit = straightness * (reach > 0) * first[ends[0], None] * second[ends[1]]
+        # Of several such triples, people mean a tight one.
+        tightest = span.min(where=fit > 0.3 * fit.max(), initial=np.inf) if fit.any() else 1.0
+        return (fit * np.minimum(1, tightest / np.maximum(span, 1e-9)) ** 2).max(axis=(1, 2))
+
+    straight = by(np.exp(-0.5 * (bend / _BETWEEN_WIDTH) ** 2))
+    if straight.max() >= _LOOSELY_BETWEEN:
+        return straight
+    return np.maximum(straight, _LOOSELY_BETWEEN * by(expit((_WIDEST_BEND - bend) / _BEND_GRAIN)))
 
 
 def group_membership(positions: np.ndarray, members: np.ndarray, size: int) -> np.ndarray | None:

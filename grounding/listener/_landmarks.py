@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grounding.listener._groups import groups_of
 from grounding.listener._interpretation import interpret
 from grounding.listener._selecting import RIVAL, weights_of
 from grounding.listener._situation import Situation
@@ -35,10 +36,27 @@ def landmarks_of(
             rivals = [index for index in known[description] if index not in taken]
             objects = rivals[:count] if len(rivals) >= count else []
             found.append(Landmark(description, objects, count / max(len(rivals), count), 1, rivals))
+        elif pile := _pile(situation, description, anchor, taken):
+            found.append(pile)
         else:
             found.append(_find(situation, description, taken, count))
         taken += found[-1].objects
     return found
+
+
+def _pile(
+    situation: Situation, description: Description, anchor: Anchor, taken: list[int]
+) -> Landmark | None:
+    """ "The tower" stands where its lowest object does, and is added to at its highest."""
+    cues = situation.vocabulary.grammar.completed.cues.get("pile", ())
+    terms = description.terms
+    is_bare = all(term.known and not term.is_grounded for term in terms)
+    if not (is_bare and any(term.text in cues for term in terms)):
+        return None
+    piles = groups_of(situation, "pile", range(situation.count))
+    left = [index for index in piles[0] if index not in taken] if len(piles) == 1 else []
+    left.sort(key=lambda index: situation.pixels[index, 1], reverse=anchor.kind != "on")
+    return Landmark(description, left[:1], 1.0, 1.0, left[:1]) if left else None
 
 
 def _find(situation: Situation, description: Description, taken: list[int], count: int) -> Landmark:

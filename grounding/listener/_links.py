@@ -96,6 +96,8 @@ class LinkClaims:
         if "on" in first.term.marks:  # "on top of" is more than "above"
             rests = situation.once(_pairs.resting, lambda: _pairs.resting(situation))
             pairs = np.maximum(pairs / (1 + 4 * rests.max(axis=0)), rests)
+        elif _pairs.may_hold_others(situation):  # what is in the bowl is not below it, or beside it
+            pairs = pairs * (1 - situation.once(_pairs.inside, lambda: _pairs.inside(situation)))
         return first.relation.group, pairs.T if link.inverted else pairs
 
     def _plain_scale(self) -> np.ndarray:

@@ -24,6 +24,7 @@ from grounding.parsing import Link, Phrase, Term, Use
 
 _GRADED = {"more", "most", "less", "least"}
 _CENTRAL_GRAIN = 0.04  # the natural log of a ratio by which one object is plainly more central
+_FEW_MEMBERS = (1.3, 2.2)
 _SHADE = 0.8  # of a colour word's axis that lies along the lightness, from which it is like "dark"
 # How many times the least difference that a superlative goes by makes one object plainly more so.
 _PLAINLY = {"size": 6.0, "place": 4.0, "color": 7.0}
@@ -164,6 +165,8 @@ class Matcher:
             scale = (scale + situation.scale(other.attribute.main, other.aspect)) / np.sqrt(2)
         if sense.role == "place":
             within = situation.applicability_among(sense.main, use.aspect, members)
+            if situation.is_central(sense.main):  # one or two objects have no middle one
+                within = within * np.interp(members.sum(), _FEW_MEMBERS, (0.01, 1))
             if use.degree == "relatively" and sense.main.axis is None:
                 scale = np.log(within + 1e-9) / _CENTRAL_GRAIN
             within = 1 - within if bool(use.denied) != (use.degree in ("less", "least")) else within

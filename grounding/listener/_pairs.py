@@ -14,6 +14,7 @@ from grounding.meaning import BUILT_IN, Role
 
 _TOUCHING = 0.15  # of the smaller object's length: the gap at which contact has faded to 1/e
 _MERE_CONTACT = 0.15  # the truth of "on" for an object that touches another, but not from above
+_ROOMY = 4.0  # times the median area
 _ASKEW = 2.5  # how much more a step across a direction counts than a step along it
 
 
@@ -24,6 +25,12 @@ def inside(situation: Situation) -> np.ndarray:
     holds = np.array([layout.holds(each, layout.centroids) for each in numbers]).T
     lengths = np.array([layout.length(each) for each in numbers])
     return (holds & (lengths[:, None] < lengths)).astype(float)
+
+
+def may_hold_others(situation: Situation) -> bool:
+    """Whether one object is far larger than most. It is quicker to tell than `inside`."""
+    areas = sorted(each.area or 0 for each in situation.view.scene.objects)
+    return areas[-1] > _ROOMY * areas[(len(areas) - 1) // 2]
 
 
 def resting(situation: Situation) -> np.ndarray:

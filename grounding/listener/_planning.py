@@ -142,7 +142,9 @@ class Planner:
             point = deed.destinations[0].point if deed.destinations else None
         else:
             point = scene.objects[deed.objects[0]].centroid
-        if piles and point is not None:
+        if piles and len(deed.objects) == 1 and not any(each.object for each in deed.destinations):
+            deed.place, deed.located, deed.destinations = None, None, []  # that would be no stack
+        elif piles and point is not None:
             below = (scene.objects[index].id for index in deed.objects[:-1])
             deed.destinations += [Destination(point, each) for each in below]
             if deed.place is None:
@@ -163,7 +165,7 @@ class Planner:
                 kin = _kin_of(deed) or discourse.kin
                 if others := [index for index in kin if index not in deed.objects]:
                     known[landmark] = others
-            elif classes & {"pronoun", "pointer"} and discourse.has_antecedent:
+            elif classes & {"pronoun", "pointer", "subject"} and discourse.has_antecedent:
                 doubted = (each for each in discourse.references if each.choice.status != "ok")
                 deed.references += [each for each in doubted if each not in deed.references]
                 known[landmark] = discourse.latest

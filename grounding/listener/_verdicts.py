@@ -9,9 +9,8 @@ from grounding.listener import _equation as equation
 from grounding.listener._claims import Match
 from grounding.listener._interpretation import Interpretation
 from grounding.listener._situation import Situation
-from grounding.parsing import DEFAULT_OK_THRESHOLD
 
-SURE = DEFAULT_OK_THRESHOLD  # of a set or a place; one object goes by the lexicon's own
+SURE = 0.8  # of a set or a place; one object goes by the lexicon's own
 EVEN = 0.5  # the probability that anything fits, under which the status is "none"
 FIRM = 0.94  # the same, under which the listener asks whether it has understood
 EXCLUDED = 1e-9  # the weight of an object that cannot be meant

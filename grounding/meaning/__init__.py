@@ -10,6 +10,7 @@ from grounding.meaning._built_in import (
     RELATION,
     SHAPE,
 )
+from grounding.meaning._by_size import BY_SIZE
 from grounding.meaning._colors import color_frequencies, color_log_odds, plain_colors
 from grounding.meaning._domain import Aspect, Domain, Kind, Role, apparent_kind
 from grounding.meaning._evidence import MOST_OBSERVATIONS, Evidence, Observation, Precedent
@@ -25,6 +26,7 @@ __all__ = [
     "AREA",
     "BOX",
     "BUILT_IN",
+    "BY_SIZE",
     "COLOR",
     "EXTENTS",
     "MOST_OBSERVATIONS",

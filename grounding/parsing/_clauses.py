@@ -1,10 +1,11 @@
 """Joining segments into clauses, with corrections applied and what was withdrawn left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from grounding.parsing._moods import Mood, mood_of
-from grounding.parsing._noun_phrases import LINKS, head_span, phrase_spans
+from grounding.parsing._noun_phrases import LINKS, head_span, names_place, phrase_spans
 from grounding.parsing._repairs import repaired
 from grounding.parsing._segments import Segment, cut_into_segments
 from grounding.parsing._words import (
@@ -48,7 +49,11 @@ class Clause:
         if self.verb in ("put", "stack") or any_has(self.words, "goal"):
             return True
         if self.mood == "description":
-            return _is_telegraphic(self.words)
+            is_terse = not any_has(self.words[:1], *DETERMINERS) and not any_has(
+                self.words, "copula"
+            )
+            goes = _names_goal_region(self.after_head) or _is_nudge(self.words)
+            return _is_telegraphic(self.words) or (is_terse and goes)
         if any_has(self.words[: find(self.words, "grounded") + 1], "me"):
             return False  # "bring me the one next to the ball"
         return self.verb in ("pick", "carry") and _has_goal(self)
@@ -56,6 +61,10 @@ class Clause:
     @property
     def head(self) -> list[Word]:
         return self.words[head_span(self.words)]
+
+    @property
+    def after_head(self) -> list[Word]:
+        return self.words[head_span(self.words).stop :]
 
     @property
     def is_anaphoric(self) -> bool:
@@ -68,7 +77,9 @@ class Clause:
 
 def _is_telegraphic(words: Sequence[Word]) -> bool:
     """Whether it is like "red on blue", which has no verb and no article, and asks for a move."""
-    if not any_has(words, "support") or any_has(words, "article", "copula", *BOUNDARIES, *NOUNS):
+    if not any_has(words, "support") or any_has(words, "article", "copula", "placeholder"):
+        return False
+    if any_has(words[: find(words, "support") + 2], *BOUNDARIES):
         return False
     if len(spans := phrase_spans(words)) != 2:
         return False
@@ -76,34 +87,94 @@ def _is_telegraphic(words: Sequence[Word]) -> bool:
     return is_on and all(any_has(words[span], "quality") for span in spans)
 
 
+def _is_nudge(words: Sequence[Word]) -> bool:
+    """As "red up a bit" is. "Red, a bit left of blue" says where it lies."""
+    at = next((at for at, word in enumerate(words) if "bit" in word.term.marks), 0)
+    around = words[max(0, at - 1) :]
+    is_directed = any_has(around, "particle", "region") and not any_has(words[at:], "quality")
+    return is_directed and any_has(words[:at], "quality") and not any_has(words, *BOUNDARIES)
+
+
 def _has_goal(clause: Clause) -> bool:
     """ "Take it to the blue one" has one, and "take the one to the left" has not."""
-    rest = clause.words[head_span(clause.words).stop :]
-    if any_has(rest, "me") or any_has(rest[:1], "relative"):
+    rest = clause.after_head
+    is_nearer = clause.verb == "carry" and any(word.term.degree == "more" for word in rest)
+    if (any_has(rest, "me") and not is_nearer) or any_has(rest[:1], "relative"):
         return False
     if clause.verb == "carry":
         is_attribute = any_has(rest[:1], "link") and not any_has(rest[:1], "toward")
-        return any_has(rest, "grounded", "between") and not is_attribute  # "of red colour"
+        said = [word for word in rest if not word.has("filler") or word.has("particle")]
+        if len(said) == 1 and said[0].has("particle"):
+            return False  # "bring it over"
+        is_placed = any_has(rest, "grounded", "between") and any_has(rest, *LINKS, "region")
+        return is_placed and not is_attribute  # "of red colour"
     named = [word for word in rest[1:3] if word.has("grounded")]
-    if not (any_has(rest[:1], "toward") and named and named[0].term.attribute):
+    is_to_object = any_has(rest[:1], "toward") and any_has(named[:1], "quality")
+    return is_to_object or _names_goal_region(rest)
+
+
+def _names_goal_region(rest: Sequence[Word]) -> bool:
+    """A thing may lie "to the left", but only goes "to the middle" or "to the top left corner"."""
+    if not any_has(rest[:1], "toward"):
         return False
-    return named[0].has("quality") or named[0].term.attribute.main.axis is None
+    regions = takewhile(lambda word: word.has("article", "region"), rest[1:])
+    return any(each.term.attribute and each.term.attribute.main.axis is None for each in regions)
 
 
 def read_clauses(words: Sequence[Word]) -> list[Clause]:
     clauses: list[Clause] = []
     opener: list[Word] = []
+    denial: list[Word] = []
     for segment in cut_into_segments(words):
+        if denial and segment.words and not segment.verb:
+            segment.words = [*denial, *segment.opener, *segment.words]
         opener = segment.opener = [*opener, *segment.opener]
+        if clauses and _sets_down(clauses[-1], segment):
+            segment.words = [_as_put(word) for word in segment.words]
         mood = mood_of(segment, follows=bool(clauses))
         if mood == "aside" and not _may_qualify(clauses, segment):
             continue
-        opener = []
+        if (
+            clauses
+            and mood == "chat"
+            and all(w.has("speaker", "filler", "with") for w in segment.words)
+        ):
+            continue  # the "I have" of "I have changed my mind"
+        if clauses and mood == "description" and _only_denies(clauses[-1], segment):
+            denial = segment.words
+            continue
+        opener, denial = [], []
         if not (clauses and _joins(clauses, segment, mood)):
             clauses.append(Clause(mood, segment.verb, segment.words, segment.opener))
-    if any_has(opener, "retract") and not any_has(opener[:1], "and"):
+    if denial or (any_has(opener, "retract") and not any_has(opener[:1], "and")):
         _withdraw(clauses)
     return _in_order_of_time(clauses)
+
+
+def _sets_down(last: Clause, segment: Segment) -> bool:
+    """In "take it and leave it by the ball", leaving is putting."""
+    words = segment.words
+    is_next = (
+        last.asks and last.verb in ("pick", "carry") and any_has(segment.opener, "and", "then")
+    )
+    verb = find(words, "lay")
+    is_placed = any_has(words[verb + 1 : verb + 2], "it", "them") and any_has(words, "grounded")
+    return is_next and is_placed and not any_has(words, "dont", "negation", "relative")
+
+
+def _as_put(word: Word) -> Word:
+    return Word(word.term, word.tags - {"leave"} | {"put"}) if word.has("lay") else word
+
+
+def _only_denies(last: Clause, segment: Segment) -> bool:
+    """As "not pink" does in "pink, no, not pink, teal". The correction is still to come."""
+    said, denied = _said(last.words), _said(segment.words)
+    is_denial = any_has(segment.opener, *_CORRECTIONS) and any_has(segment.words[:1], "not")
+    return is_denial and last.asks and bool(denied) and denied <= said
+
+
+def _said(words: Sequence[Word]) -> set[str]:
+    return {word.term.key for word in words if word.has("grounded")}
 
 
 def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
@@ -119,8 +190,11 @@ def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
 
 def _may_qualify(clauses: Sequence[Clause], segment: Segment) -> bool:
     """Whether unknown words on their own may add to a description: "the red one, wooden"."""
-    is_same_sentence = bool(clauses) and not any_has(segment.opener, "stop")
-    return is_same_sentence and clauses[-1].asks and any_has(segment.words, "unknown")
+    if not (clauses and clauses[-1].asks):
+        return False
+    if any_has(segment.opener, *_CORRECTIONS) and any_has(segment.words, "particle"):
+        return clauses[-1].moves  # "slide it up, sorry, down"
+    return not any_has(segment.opener, "stop") and any_has(segment.words, "unknown")
 
 
 def _withdraw(clauses: Sequence[Clause]) -> None:
@@ -137,8 +211,14 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         return False
     if any_has(opener, *_CORRECTIONS) or (any_has(new.words, "instead") and last.asks):
         return _corrects(clauses, new)
-    if words := _completed(last, new):
+    if _only_ends_move(last, new):
+        last.verb = "stack" if new.verb == "stack" else last.verb
+    elif words := _completed(last, new):
         last.words, last.mood, last.verb = words, mood, new.verb
+    elif new.is_fragment and last.asks and _is_another(new):
+        span, phrase = head_span(last.words), [word for word in new.words if not word.has("again")]
+        place = last.words[span.stop :] if last.moves and not names_place(phrase) else []
+        clauses.append(_with_same_verb(last, replace(new, words=[*phrase, *place])))
     elif new.is_fragment and _goes_on(last, segment):
         last.words = [*last.words, *opener, *new.words]
     elif new.is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
@@ -146,6 +226,19 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
     else:
         return False
     return True
+
+
+def _is_another(fragment: Clause) -> bool:
+    """As "the ball too" is, with or without an "and"."""
+    said = [word for word in fragment.words if word.has("again") or not word.has("filler")]
+    return any_has(said[:1], "article") and any_has(said[-1:], "again")
+
+
+def _only_ends_move(last: Clause, new: Clause) -> bool:
+    """As the last clause of "carry it to the ball and put it there" does."""
+    is_bare = new.is_anaphoric and not any_has(new.words, "grounded", "unknown", "number", *LINKS)
+    is_placed = last.asks and last.moves and names_place(last.words)
+    return is_placed and is_bare and new.asks and new.verb in ("put", "stack")
 
 
 def _forbids(prohibition: Clause, request: Clause) -> bool:
@@ -170,7 +263,9 @@ def _corrects(clauses: list[Clause], new: Clause) -> bool:
         return True
     retracts = any_has(opener, "retract")
     adds = any_has(opener[-1:], "and", "then") or (new.is_anaphoric and not retracts)
-    if not adds and (new.mood == "order" or (retracts and not _tells_more(last, new))):
+    adds &= not (last.moves and new.verb in ("pick", "carry"))  # "actually, just hand it to me"
+    cancels = new.mood == "prohibition" and _said(new.words) <= _said(last.words)
+    if not adds and (cancels or new.mood == "order" or (retracts and not _tells_more(last, new))):
         _withdraw(clauses)
     return False
 
@@ -188,7 +283,7 @@ def _completed(last: Clause, new: Clause) -> list[Word]:
         return [*last.words, *new.words]  # "pick and place it"
     if last.mood != "description" or any_has(last.words, "copula"):
         return []
-    if any_has(last.words[:1], *LINKS) and len(phrase_spans(last.words)) == 1 and new.moves:
+    if any_has(last.words[:1], *LINKS) and new.moves and not names_place(new.words):
         return [*new.words, *last.words]  # "on the red one, put the blue one"
     is_list = any_has(new.opener, "and") and not any_has(new.opener, "then", "stop")
     if is_list and any_has(new.words[:1], "article", "quality"):
@@ -209,7 +304,7 @@ def _goes_on(last: Clause, segment: Segment) -> bool:
         is_next = any_has(opener, "then") and any_has(words[:2], *DETERMINERS, "quality")
         return not is_next or any_has(words, "copula") or any_has(last.words, "copula")
     if last.mood in ("prohibition", "later"):
-        return not any_has([*opener, *words], "but", "instead")
+        return not any_has([*opener, *words], "but", "instead", "wanted")
     if any_has(opener, "stop") or last.is_withdrawn or any_has(words, "copula"):
         return False
     if any_has(words[:1], "indefinite") and not any_has(last.words, *DESCRIBING):

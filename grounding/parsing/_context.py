@@ -52,8 +52,8 @@ def _sets_the_scene(earlier: Clause, clause: Clause) -> bool:
         return False
     if earlier.mood not in (*ASKING, "statement") or any_has(clause.head, "other", "rest"):
         return False
-    if earlier.mood == "description" and any_has(earlier.words[:1], *LINKS):
-        return True  # "next to the ball, take the red one"
+    if earlier.mood == "description" and any_has(earlier.words[:1], *LINKS, "not"):
+        return True  # "next to the ball, take the red one", or "not the ball; take the red one"
     is_order = earlier.mood == "order" and earlier.verb != "seek"
     if is_order and any_has([*earlier.opener, *clause.opener], "and", "then", "before", "after"):
         return False

@@ -102,6 +102,8 @@ def _may_name_a_thing(vocabulary: Vocabulary, word: Word, follows_noun: bool) ->
     term = word.term
     if term.attribute is None or term.is_name or word.has("region"):
         return False
+    if vocabulary.borrowed(term.text):
+        return False
     if " " not in term.text and len(term.text) > len(term.key) + _LONGEST_ENDING:
         return vocabulary.grammar.stem(term.text, vocabulary.has_meaning) is None
     name = term.keys[-1]

@@ -40,6 +40,7 @@ Cue = Literal[
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters
+_AND_SIGN = re.compile(r"(?<=\w) [&+] (?=\w)")
 
 T = TypeVar("T")
 
@@ -57,6 +58,7 @@ class Grammar(BaseModel):
     numbers: dict[str, int] = {}
     ordinals: dict[str, int] = {}
     rewrites: dict[str, str] = {}
+    synonyms: dict[str, tuple[str, ...]] = {}  # by the word whose meaning they borrow
     inflection: Inflection = Inflection()
     places: Places = Places()
     order: WordOrder = WordOrder()
@@ -129,6 +131,8 @@ class Grammar(BaseModel):
         A closed-class entry of several words or characters is one word, with spaces inside.
         Text without spaces is cut into this file's entries, the `known` words and what is left.
         """
+        if conjunctions := self.classes.get("and"):
+            text = _AND_SIGN.sub(lambda _: f" {conjunctions[0]} ", text)
         if self.script.unspaced:
             runs = runs_of(self.spelled(text))
             words = [word for run in runs for word in cut(run, self._listed, known)]
@@ -200,6 +204,10 @@ class Grammar(BaseModel):
         """The lists among `comparisons` and `places.words` that hold a word or a unit."""
         return self._marks.get(text, frozenset())
 
+    def synonym(self, word: str) -> str | None:
+        """The word whose meaning this one borrows, as long as it has none of its own."""
+        return self._synonyms.get(word)
+
     def value_of(self, word: str) -> int:
         """The number or place that a numeral or an ordinal stands for, else 0."""
         if word.isdecimal():
@@ -256,6 +264,7 @@ class Grammar(BaseModel):
         longer = (each for each in others if len(each) > 1)
         return (self._closed - final) | {
             *self.script.suffixes,
+            *self._synonyms,
             *self.places.words.get("step", ()),
             *longer,
         }
@@ -276,6 +285,10 @@ class Grammar(BaseModel):
             for entry in map(self._entry, entries):
                 found[entry] = found.get(entry, frozenset()) | {name}
         return found
+
+    @cached_property
+    def _synonyms(self) -> dict[str, str]:
+        return {self._entry(w): meant for meant, words in self.synonyms.items() for w in words}
 
     @cached_property
     def _values(self) -> dict[str, int]:

@@ -31,7 +31,8 @@ def mood_of(segment: Segment, follows: bool) -> Mood:
         return "prohibition"  # "instead of the red one, …"
     goes_on = any_has(segment.opener, "comma", "and") and any_has(words[:1], "relative", "copula")
     goes_on &= follows and not (segment.is_asked and any_has(words[:1], "copula"))
-    if any_has(main, *QUESTIONS) and not goes_on:
+    is_cleft = verb == "want" and any_has(words[1:2], "speaker", "want")  # "what I need is…"
+    if any_has(main, *QUESTIONS) and not goes_on and not (is_cleft and any_has(words, "copula")):
         return "question"
     if any_has(words, "later"):
         return "later"
@@ -68,6 +69,8 @@ def _is_report(words: Sequence[Word]) -> bool:
     """Whether someone other than the listener is to act, or has: "I am going to take it"."""
     at = find(words, *VERBS)
     before = words[:at]
+    if words[at].has("want") and any_has(before[-1:], "speaker") and not any_has(before, "remark"):
+        return False  # "for my tower I need…"
     if any_has(before, "remark") or _is_about_a_possession(before):
         return not any_has(before[-2:], "you") or any_has(before, "remark")
     subjects = [word for word in before if word.has("speaker", "you")]

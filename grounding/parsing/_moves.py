@@ -76,6 +76,7 @@ DEFAULT_READING_WEIGHTS: Mapping[str, float] = {
     "link:linked pronoun": -3.0,
     "link:unlinked": -3.0,
     "link:most unlinked": -4.0,
+    "link:most of": -4.0,
     "link:attributive": -4.0,
     "raise": -1.2,
     "raise:and": 3.0,

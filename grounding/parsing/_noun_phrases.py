@@ -76,6 +76,9 @@ def head_span(words: Sequence[Word]) -> slice:
         verbs = [at for at, word in enumerate(words) if word.has(*VERBS)]
         verb = max((at for at in verbs if at < find(words, "grounded")), default=verbs[0])
         spans = [span for span in spans if span.start > verb] or spans
+    if spans and any_has(words[: spans[0].start], "link") and not any_has(words, *VERBS):
+        # "Of the two on the left, the bigger one"
+        spans = [span for span in spans if span.start > find(words, *BOUNDARIES)] or spans
     return spans[0] if spans else slice(0, 0)
 
 
@@ -98,7 +101,13 @@ def conjuncts(words: Sequence[Word], moves: bool) -> list[list[Word]]:
 def names_place(words: Sequence[Word]) -> bool:
     """Whether anything follows the first phrase that could say where."""
     spans = phrase_spans(words)
-    return bool(spans) and any_has(words[spans[0].stop :], *LINKS, "region")
+    if not spans:
+        return False
+    phrase = words[spans[0]]
+    ends_in_direction = any_has(phrase[1:][-1:], "region", "particle")  # "nudge blue left"
+    return any_has(words[spans[0].stop :], *LINKS, "region") or (
+        ends_in_direction and any_has(phrase[-2:-1], "quality", *NOUNS)
+    )
 
 
 def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:

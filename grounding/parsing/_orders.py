@@ -86,7 +86,7 @@ class OrderReader:
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
             words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
-        parts = _with_shared_words(conjuncts(words, clause.moves))
+        parts = _with_shared_words(_without_sums(conjuncts(words, clause.moves)))
         if clause.mood == "prohibition":
             parts = [part for each in parts for part in _alternatives(each)]
         orders, waiting = [], []
@@ -112,10 +112,11 @@ class OrderReader:
     def _order(self, act: Act, parts: Sequence[Sequence[Word]], clause: Clause) -> Order:
         selections = [self.selection(part, clause) for part in parts[:-1]]
         last, placements = self._selection(parts[-1], clause, clause.moves)
-        if last.quantity.is_plural and not last.quantity.count and selections:
+        if selections and not (last.quantity.count or last.quantity.group or last.excluded):
             # In "the green and the blue ones", either may be one or several.
-            every = Quantity(count=0)
-            last = replace(last, quantity=every)
+            # In "the top and bottom cubes", each is one.
+            every = Quantity(count=int(all(any_has(part, "region") for part in parts)))
+            last = replace(last, quantity=every) if last.quantity.is_plural else last
             selections = [
                 each
                 if any_has(part, *NOUNS) and not any_has(part, "plural")
@@ -237,6 +238,19 @@ def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
     if len(spans) == 1 and link < spans[0].start and not any_has(words[:link], "unknown"):
         return [*words[:link], _IT, *words[link:]]
     return words
+
+
+def _without_sums(parts: list[list[Word]]) -> list[list[Word]]:
+    """Without what only counts a list: "two things, A and B", or "A and B, both of them"."""
+    if len(parts) < 2:
+        return parts
+    first, *others = parts
+    if len(others) > 1 and any_has(first, "number") and not any_has(first, "grounded", "unknown"):
+        parts = others
+    last = parts[-1]
+    at = find(last, *BOUNDARIES)
+    is_sum = any_has(last[at:], "number") and not any_has(last[at:], "grounded", "unknown", "not")
+    return [*parts[:-1], last[:at]] if is_sum else parts
 
 
 def _with_shared_words(parts: Sequence[Sequence[Word]]) -> list[Sequence[Word]]:

@@ -138,6 +138,8 @@ class _Step:
         is_noun = bool(piece.gap) and bool(piece.gap[-1].classes & {"article", "your", "my"})
         if complement.kind == "phrase" and complement.linked and not (is_noun or piece.degree):
             self.after += ["preposition"] * (has_articles and bool(piece.gap or piece.turn))
+        if complement.linked and self.term.is_region and piece.degree == "most":
+            self.after += ["most of"]  # "the leftmost of the cubes"
         if complement.kind == "phrase" and not complement.linked:
             self.after += ["attributive"] * (is_noun and self.term.is_distance)
             self.after += ["unlinked"] * self.term.is_region

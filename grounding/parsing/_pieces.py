@@ -52,7 +52,7 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
         if complement.kind == "region" and term.is_distance:
             # "Furthest to the left" and "near the top" only sharpen the region.
             far = bool(term.relation and term.relation.main.remoteness > 0)
-            handed_on = "most" if far or term.degree == "most" else handed_on
+            handed_on = "most" if far else term.degree or handed_on
             continue
         if term.is_distance and any(each.is_distance for each in terms[at + 1 : at + 2]):
             handed_on = term.degree  # "furthest away" is one relation
@@ -80,6 +80,8 @@ def _is_counted_from(before: Sequence[Term], pieces: Sequence[Piece]) -> bool:
 
 def _complement(term: Term, following: Sequence[Term]) -> Complement:
     linked = term.relation is not None and len(term.keys) > 1
+    if term.is_region and not linked and following and "placeholder" in following[0].classes:
+        return Complement("bare", False, "")  # "the right one of the two" is right of nothing
     nouns: list[str] = []
     pointed = False
     kind = "bare"

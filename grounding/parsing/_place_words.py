@@ -171,9 +171,10 @@ def _in_context(tokens: Sequence[Token]) -> list[Token]:
             roles.remove("unit")
         if "particle" in roles and "direction" in roles:
             # "Right next to" and "down on" name no direction. "Right of" and "two up" do.
-            leads = after.has(*PREPOSITIONS, "particle", "bit") or (
+            leads = after.has(*PREPOSITIONS, "particle") or (
                 after.has("direction") and not after.terms[0].is_region
             )
+            leads |= after.has("bit") and _leads_on(tokens[at + 1 :], 0)  # not in "down a bit"
             leads |= after.has("direction") and len(after.terms[0].keys) > 1
             leads |= _goes_with_the_verb(tokens, at)
             has_distance = after.has("near") and later.has("amount", "bit")  # "down by two"

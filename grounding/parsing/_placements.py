@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from grounding.parsing._descriptions import Description, Setting
 from grounding.parsing._place_words import PREPOSITIONS, REGIONS, Token, tokens_of
-from grounding.parsing._places import Place, PlaceReader, conjuncts, cut_head
+from grounding.parsing._places import Place, PlaceReader, conjuncts, cut_head, is_owner
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
 
@@ -105,7 +105,7 @@ def _opens_place(tokens: Sequence[Token], at: int) -> bool:
     if not at:
         return True
     before = tokens[at - 1]
-    if before.has(*_LEADS_ON, "most", "more"):
+    if before.has(*_LEADS_ON, "most", "more") or (is_owner(before) and token.has("direction")):
         return False
     if before.has("and"):  # "above and left of" is one head
         return at < 2 or not tokens[at - 2].has("direction")

@@ -180,17 +180,25 @@ def conjuncts(tokens: Sequence[Token]) -> list[tuple[Sequence[Token], Sequence[T
     for at, token in enumerate(rest):
         if at and token.has("and", "comma"):
             following, landmark = cut_head(rest[at + 1 :])
-            if landmark and any(each.has(*_NAMES_PLACE) for each in following):
+            is_another = landmark and "subject" not in landmark[0].terms[0].classes
+            if is_another and any(each.has(*_NAMES_PLACE) for each in following):
                 return [(head, rest[:at]), *conjuncts(rest[at + 1 :])]
     # "Left of the ball by 5 cm" has its distance last.
     for at, token in enumerate(rest):
         if at and token.has("amount") and all(each.roles for each in rest[at:]):
             return [((*head, *rest[at:]), rest[: at - rest[at - 1].has("near")])]
-    # So has "next to the ball, on its left" its direction.
+    # So have "to the ball's left" and "next to the ball, on its left" their directions.
     for at, token in enumerate(rest[:-1]):
-        if at > 1 and "subject" in token.terms[0].classes and rest[at + 1].has("direction"):
-            return [((*head, *rest[at + 1 :]), rest[: at - 1])]
+        if is_owner(token) and rest[at + 1].has("direction"):
+            is_repeated = at > 1 and "subject" in token.terms[0].classes
+            return [((*head, *rest[at + 1 :]), rest[: at - 1 if is_repeated else at + 1])]
     return [(head, rest)]
+
+
+def is_owner(token: Token) -> bool:
+    """As "its" and "ball's" are."""
+    term = token.terms[0]
+    return "subject" in term.classes or "'" in term.text[1:]
 
 
 def _hides_a_head(landmark: Sequence[Token]) -> bool:
@@ -231,6 +239,7 @@ def _describes(token: Token) -> bool:
     """Whether it could be about an object. An unknown word could."""
     term = token.terms[0]
     refers = {"pronoun", "pointer", "placeholder", "other", "number", "ordinal", "article"}
+    refers |= {"subject"}
     may_name = token.is_noun or term.is_grounded or not term.known
     return not token.roles and bool(may_name or term.classes & refers)
 

@@ -10,7 +10,8 @@ _LONGEST_REACH = 3  # phrases; in longer talk, a correction is about the last on
 
 def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[Word]:
     """`again` replaces the part of `said` that it is most like. `moves` is true of a put."""
-    again = _without_denial(said, again)
+    denied = again[: len(again) - len(_without_denial(said, again))]
+    again = again[len(denied) :]
     old, new = phrase_spans(said), phrase_spans(again)
     if not again:
         return list(said)
@@ -18,6 +19,8 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
         return [*said[: old[-1].start], *again]
     if not old or find(said, "not") < find(said, "grounded", "it", *NOUNS):
         return [*(word for word in said if word.has(*VERBS)), *again]  # "not that, I meant this"
+    if any_has(again[:1], "between") and any_has(said, "between"):
+        return [*said[: find(said, "between")], *again]
     if not new or any_has(again[: new[0].start], *LINKS):
         return _with_other_link(said, again, old, has_phrase=bool(new))
     if len(new) > 1:
@@ -26,7 +29,7 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     phrase = again[new[0]]
     if (link := _same_link(said, old, phrase)) is not None:
         return [*said[:link], *phrase, *said[link + 1 :]]
-    likeness = [(_likeness(said[span], phrase), at) for at, span in enumerate(old)]
+    likeness = [(_likeness(said[span], denied or phrase), at) for at, span in enumerate(old)]
     span = old[max(likeness)[1]]
     kept = said[span.stop :] if moves or not any_has(phrase[:1], *DETERMINERS) else []
     return [*said[: span.start], *_mended(said[span], phrase), *again[new[0].stop :], *kept]

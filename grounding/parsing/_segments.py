@@ -51,7 +51,19 @@ def cut_into_segments(words: Sequence[Word]) -> list[Segment]:
         if start := _start_of_next_clause(current, word, words[at + 1 : at + 2]):
             segments.append(Segment([], current.words[start:]))
             del current.words[start:]
+        if word.has(*VERBS) and all(w.has("ordinal", "filler") for w in current.words):
+            current.words = [w.muted() if w.has("ordinal") else w for w in current.words]  # "first"
         segments[-1].words.append(word)
+    return _with_late_repair(segments)
+
+
+def _with_late_repair(segments: list[Segment]) -> list[Segment]:
+    """In "the red one, the blue one I mean", the cue follows its correction."""
+    cues = [word for word in segments[-1].opener if word.has("repair")]
+    if len(segments) > 2 and cues and not segments[-1].words:
+        again = segments[-2]
+        if not any_has(again.opener, "and", "then") and any_has(again.words, "quality"):
+            again.opener += cues
     return segments
 
 
@@ -70,7 +82,9 @@ def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:
     after = [word for word in words[at:] if not word.has(*BOUNDARIES, "pause")][:1]
     if any_has(after, "article"):
         return any_has(before, "grounded") and any_has(before[-1:], "quality", *NOUNS)
-    return any_has(after, "color") and any_has(before[-1:], "color")
+    roles = {word.term.attribute.role for word in before if word.term.attribute}
+    sense = after[0].term.attribute if any_has(after, "quality") else None
+    return sense is not None and sense.role in roles and any_has(before[-1:], "quality")
 
 
 def _separates(words: Sequence[Word], at: int) -> bool:
@@ -101,7 +115,7 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word]) -> bool:
     if before[-1].has("article", "your", "my"):
         return False
     if word.has(*GROUPS, "filler", *NOUNS) and before[-1].has("grounded", "number", "ordinal"):
-        return takes_object
+        return takes_object or (before[-1].has("ordinal") and len(before) == 1)
     described = before[find(before, *NOUNS, "quality") :]
     takes_object = takes_object or any_has(after, "quality")
     return takes_object or not any_has(described, "relative", "you", "speaker") or word.has("leave")
@@ -118,6 +132,12 @@ def _start_of_next_clause(current: Segment, word: Word, after: Sequence[Word]) -
         return 0
     if word.has("leave") and current.verb == "leave":
         return 0
+    if (
+        word.has("put")
+        and current.verb == "want"
+        and not any_has(after, *DETERMINERS, "it", "them")
+    ):
+        return 0  # "I want the red one moved", or "… to go"
     start = len(said)
     while said[start - 1].has(*_BEFORE_VERB) and not said[start - 1].has(*_CONTENT, *VERBS):
         start -= 1

@@ -29,7 +29,8 @@ def with_plurals(words: Sequence[Word], grammar: Grammar) -> list[Word]:
         phrase = words[span]
         for at, word in enumerate(phrase, span.start):
             text = word.term.text
-            if word.has("grounded") and text != word.term.key and "'" not in text and any(
+            is_form = text != word.term.key and not grammar.synonym(text) and "'" not in text
+            if word.has("grounded") and is_form and any(
                 text.endswith(ending) and article in ("", phrase[0].term.text)
                 for article, ending in grammar.inflection.plurals
             ):  # fmt: skip
@@ -62,6 +63,10 @@ def read_quantity(
     chooses = any_has(head, "any") or any(w.has("any") and not w.has("article") for w in words)
     chooses |= any_has(words[find(words, *BOUNDARIES) :], "any")
     anaphor = _anaphor(words, span, moves)
+    if _takes_one_of(head):  # "one of the three", "any one from the top row"
+        return Quantity("any", anaphor=anaphor), [w for at, w in enumerate(words) if at != number]
+    if group and not (moves or says_all) and _singles_out(words[span.stop :]):
+        return Quantity(), list(words)
     if not group and not says_all and (chooses or is_one or is_indefinite or not is_definite):
         quantity = Quantity("any", count or 1, anaphor=anaphor)
     elif group or says_all or is_plural or count:
@@ -69,6 +74,19 @@ def read_quantity(
     else:
         quantity = Quantity(anaphor=anaphor)
     return quantity, [word for at, word in enumerate(words) if at != number]
+
+
+def _takes_one_of(head: Sequence[Word]) -> bool:
+    before = head[: find(head, "link")]
+    is_one = any_has(before, "placeholder") and not any_has(before, "things", "all", "number")
+    return is_one and len(before) < len(head)
+
+
+def _singles_out(rest: Sequence[Word]) -> bool:
+    """Whether what follows a group picks one of its members: "the top row, second from the left"."""
+    after = rest[find(rest, *BOUNDARIES) :]
+    is_several = any_has(after, "things", "plural", "all", "number", "them", *GROUPS)
+    return any_has(after, "grounded", "ordinal") and not is_several
 
 
 def _floating(words: Sequence[Word], start: int) -> list[int]:

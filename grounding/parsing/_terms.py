@@ -110,6 +110,8 @@ def _entry(vocabulary: Vocabulary, word: str) -> Term:
         return Term(word, (stem[0],))
     if stem := grammar.stem(word, lambda stem: "ordinal" in grammar.classes_of(stem)):
         return Term(word, (stem[0],), grammar.classes_of(stem[0]))
+    if borrowed := vocabulary.borrowed(word):
+        return _grounded(vocabulary, word, (borrowed[0],), borrowed[1])
     if _DRAWN_OUT.search(word):  # "pleeease", "greeen"
         forms = (_entry(vocabulary, _DRAWN_OUT.sub(r"\1" * count, word)) for count in (1, 2))
         if found := next((each for each in forms if each.known), None):

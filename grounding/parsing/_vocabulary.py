@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import lux
 from grounding.meaning import (
+    AREA,
+    BY_SIZE,
     COLOR,
     Evidence,
     Field,
@@ -15,6 +17,7 @@ from grounding.meaning import (
     Sense,
     Space,
     color_frequencies,
+    plain_colors,
 )
 from grounding.parsing._grammar import Grammar
 from grounding.parsing._moves import DEFAULT_READING_WEIGHTS
@@ -23,7 +26,7 @@ from grounding.parsing._script import is_unspaced
 # An applicability at which "none of these" is as likely as not, until speakers show otherwise.
 DEFAULT_NONE_THRESHOLD = 0.04
 SPACING = 1.2  # object lengths between neighbours' centres, which leaves room for a gripper
-DEFAULT_OK_THRESHOLD = 0.8  # the share from which the best object is "ok"
+DEFAULT_OK_THRESHOLD = 0.75  # the share from which the best object is "ok"
 _COMMON_COLORS = 60  # descriptions; a word that looks like a rarer one is seldom meant as it
 _MOST_REMEMBERED = 50_000  # results, which bounds the memory of a long session
 
@@ -79,6 +82,8 @@ class Vocabulary:
         """The learned attribute sense of a word or phrase, or else LUX's."""
         if word in self.attributes:
             return self.attributes[word]
+        if word in BY_SIZE and AREA.name in self.spaces:
+            return BY_SIZE[word]
         if not self.names_colors or word in self.relations or self.grammar.classes_of(word):
             return None
         if word not in self._named:
@@ -89,6 +94,16 @@ class Vocabulary:
 
     def has_meaning(self, word: str) -> bool:
         return word in self.relations or self.attribute(word) is not None
+
+    def borrowed(self, word: str) -> tuple[str, str] | None:
+        """The known word of which this is a listed synonym, and the class that its ending adds."""
+        grammar = self.grammar
+        is_listed = grammar.synonym(word) is not None
+        stem = (word, "") if is_listed else grammar.stem(word, lambda s: bool(grammar.synonym(s)))
+        if stem is None or not self.forgotten.isdisjoint((word, stem[0])):
+            return None
+        meant = str(grammar.synonym(stem[0]))
+        return (meant, stem[1]) if self.has_meaning(meant) else None
 
     def split(self, text: str) -> list[str]:
         return self.grammar.split(text, self.unspaced_words)
@@ -119,6 +134,9 @@ class Vocabulary:
         """The single words that a misspelt or compound word may stand for, most used first."""
         senses = {**self.relations, **self.attributes}
         colors = list(color_frequencies())[: _COMMON_COLORS * self.names_colors]
+        colors += [
+            name for name in sorted(plain_colors()) if self.names_colors and name not in colors
+        ]
         words = [*colors, *sorted(senses, key=lambda word: (-senses[word].uses, word))]
         return [word for word in words if word.isalpha() and word not in self.forgotten]
 

@@ -75,7 +75,9 @@ def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[
                 # "Stick the ball on it" opens with a verb, though a stick is a shape.
                 has_object = any("article" in each.classes for each in terms[at + 1 : at + 2])
                 is_verb = has_object and found & VERBS and not any_has(words[-1:], *DESCRIBING)
-                words.append(_word(vocabulary, said, found, is_idiom=length > 1 or bool(is_verb)))
+                is_adverb = "filler" in found and term.is_distance  # "take the red one next"
+                is_idiom = length > 1 or bool(is_verb) or is_adverb
+                words.append(_word(vocabulary, said, found, is_idiom))
         opens = words[-1].has(*BOUNDARIES) or (opens and words[-1].has("filler", "yes", "and"))
         at += length
     return words
@@ -142,6 +144,7 @@ class _Cues:
         listed_words |= {word for words in grammar.classes.values() for word in words}
         # With a letter left out, many a word is another: "stays" and "says".
         plain = {word for cue in _OFTEN_MISTYPED for word in grammar.cues.get(cue, ())}
+        plain |= set(grammar.classes.get("between", ()))
         verbs = (word for cue in _OFTEN_MISTYPED[:2] for word in grammar.cues.get(cue, ()))
         self.clipped_verbs = {  # "pik", which is safe to mend only as the first word
             verb[:at] + verb[at + 1 :]: verb

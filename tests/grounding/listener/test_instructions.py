@@ -290,7 +290,7 @@ def test_a_word_that_may_name_something_else_blocks_ok(word, text):
 
 
 def test_a_second_object_that_is_tied_to_nothing_is_not_passed_over():
-    assert ask("the blue one & the yellow one").status != "ok"
+    assert ask("the blue one / the yellow one").status != "ok"
 
 
 @pytest.mark.parametrize("text", ["the lemon one", "the yellow", "Wilma, fetch the yellow thingy"])
