@@ -29,7 +29,7 @@ _SATURATIONS = ((1.0, 0.5), (1.35, 0.5))  # sheen washes colours out
 _TURNS = (((0, 0, -11), 0.27), ((4, 24, 0), 0.45), ((5, 55, 11), 0.28))
 _WARMTH = ((10, 35, 60, 75), (0, 1, 1, 0))  # by hue
 _COOLNESS = ((0, 20, 75, 100, 330, 360), (0.4, 0, 0, 1, 1, 0.4))
-_DRIFT = ((140, 168, 190), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
+_DRIFT = ((140, 168, 182), (0, -10, 0))  # degrees, by hue: cameras show green paint as teal
 # In dim light, a pure yellow shows as orange and a dark green as teal. Degrees, by hue.
 _DIM_DRIFT = ((20, 30, 45, 60, 165, 182, 200), (0, 6, 6, 0, 0, -12, 0))
 _DIMNESS, _PURE = ((0.7, 0.85), (1, 0)), 0.72  # by value; the saturation from which that holds

@@ -83,7 +83,7 @@ def _takes_one_of(head: Sequence[Word]) -> bool:
 
 
 def _singles_out(rest: Sequence[Word]) -> bool:
-    """Whether what follows a group picks one of its members: "the top row, second from the left"."""
+    """Whether what follows a group picks one member: "the top row, second from the left"."""
     after = rest[find(rest, *BOUNDARIES) :]
     is_several = any_has(after, "things", "plural", "all", "number", "them", *GROUPS)
     return any_has(after, "grounded", "ordinal") and not is_several

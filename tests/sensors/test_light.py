@@ -55,3 +55,11 @@ def test_a_white_reference_undoes_any_light():
 def test_a_drawing_keeps_its_colours_exactly():
     picture = block(table((150, 130, 100)), (200, 200, 80, 80), (20, 40, 110))
     assert perceive(picture).objects[0].rgb == (20, 40, 110)
+
+
+def test_a_small_white_block_shows_that_a_dark_table_is_not_dim():
+    picture = table((40, 40, 40))
+    block(picture, (100, 200, 36, 36), (245, 245, 245))
+    block(picture, (300, 200, 36, 36), (120, 120, 120))
+    _, grey = sorted(perceive(photographed(picture, (1, 1, 1))).objects, key=lambda o: o.box[0])
+    assert grey.rgb == pytest.approx((120, 120, 120), abs=12)

@@ -220,3 +220,22 @@ def test_a_corner_is_taken_as_a_whole():
 
 def test_a_lone_object_without_a_colour_is_no_odd_one():
     assert chosen(Scene([SceneObject(id="a", centroid=(5, 5))]), "the odd one out") is None
+
+
+def test_a_shade_is_judged_against_the_others_of_its_colour():
+    blues = painted((35, 70, 205), (80, 130, 240), PAINTS["red"])
+    assert (chosen(blues, "the dark blue one"), chosen(blues, "the light blue one")) == ("a", "b")
+
+
+def test_a_narrow_name_means_the_nearest_thing():
+    greens = painted((130, 190, 50), (25, 110, 50), PAINTS["red"])
+    assert chosen(greens, "the lime one") == "a"
+
+
+def test_a_container_is_what_has_room_for_the_others():
+    scene = outlined(
+        ("yellow", disc(200, 240, 120)), ("red", disc(200, 280, 20)), ("red", disc(520, 100, 20))
+    )
+    assert chosen(scene, "the red one in the bowl") == "b"
+    assert chosen(scene, "the red one below the yellow one") is None
+    assert chosen(painted(PAINTS["red"], PAINTS["blue"]), "the bowl") is None
