@@ -64,9 +64,18 @@ def _sheets(path: Path, name: str | None) -> Iterator[tuple[str, list[list[Any]]
         for each in book.sheets_metadata:
             shown = each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
             if each.name == name or (name is None and shown):
-                yield each.name, _values(book.get_sheet_by_name(each.name), path)
+                yield each.name, _values(_with_merged_cells(book, each.name), path)
     except CalamineError as error:
         raise InputError(f"{path}: not a workbook, or damaged: {error}") from error
+
+
+def _with_merged_cells(book: Any, name: str) -> Any:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in an ODS file
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _values(sheet: Any, path: Path) -> list[list[Any]]:
