@@ -13,6 +13,7 @@ from grounding.meaning import Aspect, Domain, Field, Hypothesis, Sense, View, co
 from grounding.parsing import Setting, Vocabulary
 
 _UNMEASURED_LOG_ODDS = -1.0  # of a word being true of an object that lacks its measurement
+_STRAY_TILT = 0.2  # of a unit vector: what a learned direction may have by chance
 # Differences at which one object is "more so" than another with odds of e to 1.
 _AXIS_GRAIN, _LOG_ODDS_GRAIN = 0.035, 0.2
 _CENTRE_AND_CORNERS = 1.5 * np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)], np.float32)
@@ -93,7 +94,10 @@ class Situation:
         """How much so each object is. A difference is the log odds that one outranks another."""
         if field.axis is None:
             return self.log_odds(field, aspect) / _LOG_ODDS_GRAIN
-        return self.points(field.domain, aspect) @ field.axis / _AXIS_GRAIN
+        axis = field.axis
+        if field.domain.role == "place":  # of two that are level, neither is the leftmost
+            axis = np.where(np.abs(axis) < _STRAY_TILT, 0, axis)
+        return self.points(field.domain, aspect) @ axis / _AXIS_GRAIN
 
     def closeness(self, person: str) -> np.ndarray:
         """To "you" or "me", on the same footing as `scale`."""
