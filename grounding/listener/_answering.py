@@ -10,8 +10,9 @@ from grounding.listener._explanation import calculation, word_evidence
 from grounding.listener._follow_ups import Completion, corrected, repeated, with_last_verb
 from grounding.listener._informing import inform
 from grounding.listener._learned_moves import with_learned_move
-from grounding.listener._memory import Memory, OpenQuestion, Settled
+from grounding.listener._memory import Memory, OpenQuestion, Settled, Slot
 from grounding.listener._objections import objection
+from grounding.listener._pairs import resting
 from grounding.listener._planning import Planner
 from grounding.listener._questions import quoted
 from grounding.listener._referring import Discourse
@@ -19,6 +20,7 @@ from grounding.listener._replies import Reply, read_reply
 from grounding.listener._resolution import Candidate, Resolution
 from grounding.listener._selecting import Choice, select
 from grounding.listener._situation import Situation
+from grounding.listener._verdicts import EVEN
 from grounding.meaning import View
 from grounding.parsing import (
     Request,
@@ -61,7 +63,33 @@ def resolve(
     answer = _answer(situation, request, text, memory, Reply(Settled(), {}))
     if answer.status == "none" and (whole := with_last_verb(request, memory)):
         return _completed(situation, whole)
-    return answer
+    return _offer_to_put(situation, request, text, memory, answer) or answer
+
+
+def _offer_to_put(
+    situation: Situation, request: Request, text: str, before: Memory, answer: Resolution
+) -> Resolution | None:
+    """Whoever wants the red one on the blue one, where it is not, may want it put there."""
+    wants_on = any(request.said("want")) and request.names_support
+    if request.mood != "order" or not (answer.unfitting or wants_on) or not request.as_put:
+        return None
+    put = _answer(situation, request, text, before, Reply(Settled(is_put=True), {}))
+    if put.status != "ok" or put.destination is None:
+        return None
+    objects = situation.view.scene.objects
+    moved = next(index for index, each in enumerate(objects) if each.id == put.referents[0])
+    base = next((i for i, each in enumerate(objects) if each.id == put.destination.object), None)
+    if answer.status == "ok" and (base is None or resting(situation)[moved, base] > EVEN):
+        return None
+    say, asked = situation.vocabulary.grammar.reason, OpenQuestion("put", Slot(0, "object", 0), ())
+    return replace(
+        put,
+        status="ambiguous",
+        steps=[],
+        reason=say("not_there"),
+        question=say("offer_put"),
+        memory=Memory(text=text, before=put.memory.before, question=asked),
+    )
 
 
 def _completed(situation: Situation, whole: Completion) -> Resolution:
@@ -76,7 +104,7 @@ def _answer(
     before = before and Memory(before.referents, before.kin)
     discourse = Discourse(scene, reply.settled, reply.choices)
     discourse.recall(before)
-    request = with_learned_move(situation, request)
+    request = (reply.settled.is_put and request.as_put) or with_learned_move(situation, request)
     if request.mood != "order":
         return _without_action(situation, request, discourse, before)
 

@@ -64,6 +64,9 @@ class Matcher:
             claims.append(
                 self._claim(part, self._class_of(part, qualities, among, members), 0, phrase)
             )
+        if counted is None and members.sum() < phrase.ordinal - 0.5:  # there is no second blue one
+            never = np.zeros(len(members))
+            claims.append(Claim(self.situation, NUMBER, (), members, never))
         if late:
             # Superlatives and ordinals choose among the objects that fit everything else.
             # Shades are compared loosely: the darker blue may be hardly blue.
@@ -165,7 +168,7 @@ class Matcher:
             scale = (scale + situation.scale(other.attribute.main, other.aspect)) / np.sqrt(2)
         if sense.role == "place":
             within = situation.applicability_among(sense.main, use.aspect, members)
-            if situation.is_central(sense.main):  # one or two objects have no middle one
+            if situation.is_central(sense.main):  # a lone object is not the middle one
                 within = within * np.interp(members.sum(), _FEW_MEMBERS, (0.01, 1))
             if use.degree == "relatively" and sense.main.axis is None:
                 scale = np.log(within + 1e-9) / _CENTRAL_GRAIN

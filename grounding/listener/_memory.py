@@ -25,11 +25,13 @@ class Settled:
     objects: Mapping[Slot, Sequence[SceneObject]] = field(default_factory=dict)
     places: Mapping[int, str] = field(default_factory=dict)  # the words, by order
     ignores_unknown: bool = False
+    is_put: bool = False  # whether "I want A on B" asks for a put
 
 
 @dataclass(frozen=True)
 class OpenQuestion:
-    kind: Literal["which", "confirm", "place", "unasked"]  # "unasked": narrowing an "ok" answer
+    # "unasked" is for narrowing an "ok" answer.
+    kind: Literal["which", "confirm", "place", "put", "unasked"]
     slot: Slot
     objects: Sequence[SceneObject]  # the rivals, best first, or what is to be confirmed
     options: Sequence[tuple[str, SceneObject]] = ()  # as they were offered

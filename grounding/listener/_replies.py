@@ -28,6 +28,8 @@ def read_reply(situation: Situation, request: Request, text: str, earlier: Memor
         return None
     if request.corrects and asked.kind != "which":
         return None
+    if asked.kind == "put":
+        return Reply(replace(settled, is_put=True), {}) if request.says_only("yes") else None
     if asked.kind == "place":
         reader = request.reader
         is_place = not request.names_object and read_place(reader.vocabulary, text, reader.setting)

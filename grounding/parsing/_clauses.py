@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from grounding.parsing._moods import Mood, mood_of
-from grounding.parsing._noun_phrases import LINKS, head_span, names_place, phrase_spans
+from grounding.parsing._noun_phrases import (
+    LINKS,
+    head_span,
+    landmark_pronoun,
+    names_place,
+    phrase_spans,
+)
 from grounding.parsing._repairs import repaired
 from grounding.parsing._segments import Segment, cut_into_segments
 from grounding.parsing._words import (
@@ -57,6 +63,15 @@ class Clause:
         if any_has(self.words[: find(self.words, "grounded") + 1], "me"):
             return False  # "bring me the one next to the ball"
         return self.verb in ("pick", "carry") and _has_goal(self)
+
+    @property
+    def may_move(self) -> bool:
+        """Whether a place that it names may be where the object is wanted, and not where it is."""
+        is_terse = self.mood == "description" and not any_has(self.words[:1], *DETERMINERS)
+        if self.moves or not (is_terse or self.verb == "want"):
+            return False
+        is_described = any_has(self.after_head, "copula", "relative", "with")
+        return any_has(self.head, "quality") and names_place(self.words) and not is_described
 
     @property
     def head(self) -> list[Word]:
@@ -132,6 +147,8 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
         if clauses and _sets_down(clauses[-1], segment):
             segment.words = [_as_put(word) for word in segment.words]
         mood = mood_of(segment, follows=bool(clauses))
+        if clauses and mood in ASKING and _only_tells(clauses[-1], segment):
+            mood = "chat"
         if mood == "aside" and not _may_qualify(clauses, segment):
             continue
         if (
@@ -149,6 +166,24 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
     if denial or (any_has(opener, "retract") and not any_has(opener[:1], "and")):
         _withdraw(clauses)
     return _in_order_of_time(clauses)
+
+
+def _only_tells(last: Clause, segment: Segment) -> bool:
+    """As the second part does in "my friend will come and take it", in "take the ball, I need the
+    room", and in "move it left, it is too near the edge"."""
+    words, opener = segment.words, segment.opener
+    if not segment.verb:
+        is_placed = last.asks and last.moves and names_place(last.words)
+        is_why = any_has(words[:1], "subject", "it") and any_has(words, "again")
+        return is_placed and is_why
+    is_unfinished = not (last.asks or last.verb or any_has(last.words, *DESCRIBING))
+    if is_unfinished and len(opener) == 1 and opener[0].has("and"):
+        has_subject = any_has(last.words[:1], "my", "speaker")
+        return has_subject and any_has(words[:1], *VERBS) and segment.verb != "want"
+    is_own_wish = any_has(words, "want") and any_has(words[: find(words, "want")], "speaker", "it")
+    names_more = any_has(words, "grounded", "you", "again", "instead", "other", "rest", "all")
+    is_reason = last.asks and all(word.has(*BOUNDARIES) for word in opener)
+    return is_reason and is_own_wish and not names_more and not last.is_anaphoric
 
 
 def _sets_down(last: Clause, segment: Segment) -> bool:
@@ -252,8 +287,9 @@ def _forbids(prohibition: Clause, request: Clause) -> bool:
 
 def _corrects(clauses: list[Clause], new: Clause) -> bool:
     last, words, opener = clauses[-1], new.words, new.opener
-    if new.is_fragment and last.asks and not last.moves and any_has(words, "other"):
-        last.is_withdrawn = True  # it stays, to say what this is other than
+    is_beside = any_has(words[:1], *DETERMINERS) and landmark_pronoun(words) is not None
+    if new.is_fragment and last.asks and not last.moves and (is_beside or any_has(words, "other")):
+        last.is_withdrawn = True  # it stays, to say what this is other than, or beside
         clauses.append(_with_same_verb(last, new))
         return True
     if new.is_fragment and last.mood not in ("chat", "later", "question"):
@@ -264,6 +300,7 @@ def _corrects(clauses: list[Clause], new: Clause) -> bool:
     retracts = any_has(opener, "retract")
     adds = any_has(opener[-1:], "and", "then") or (new.is_anaphoric and not retracts)
     adds &= not (last.moves and new.verb in ("pick", "carry"))  # "actually, just hand it to me"
+    adds &= {last.verb, new.verb} not in ({"point", "pick"}, {"point", "carry"})
     cancels = new.mood == "prohibition" and _said(new.words) <= _said(last.words)
     if not adds and (cancels or new.mood == "order" or (retracts and not _tells_more(last, new))):
         _withdraw(clauses)
@@ -281,7 +318,8 @@ def _completed(last: Clause, new: Clause) -> list[Word]:
         return []
     if new.mood == "order" and not any_has(last.words, *DESCRIBING, "unknown"):
         return [*last.words, *new.words]  # "pick and place it"
-    if last.mood != "description" or any_has(last.words, "copula"):
+    is_goal = not last.verb and any_has(last.words[:1], "goal")
+    if not (last.mood == "description" or is_goal) or any_has(last.words, "copula"):
         return []
     if any_has(last.words[:1], *LINKS) and new.moves and not names_place(new.words):
         return [*new.words, *last.words]  # "on the red one, put the blue one"

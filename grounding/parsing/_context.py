@@ -14,6 +14,8 @@ def with_context(clauses: Sequence[Clause]) -> list[Clause]:
     for clause in clauses:
         if kept and clause.mood == "chat" and not any_has(clause.words, "grounded", *NOUNS):
             continue  # it must not part two clauses about one object
+        if kept and _is_no_request(kept[-1], clause):
+            kept[-1].mood = "statement"
         tells_more = clause.mood == "description" and any_has(clause.words, "grounded")
         if clause.asks and kept and (tells_more or not clause.is_anaphoric):
             if _names_landmark(kept[-1], clause):
@@ -31,6 +33,16 @@ def with_context(clauses: Sequence[Clause]) -> list[Clause]:
             continue
         kept.append(clause)
     return kept
+
+
+def _is_no_request(earlier: Clause, clause: Clause) -> bool:
+    """As the first words of "the ball, point at it" and of "step one, take the ball" are."""
+    if earlier.mood != "description" or earlier.moves or not (clause.asks and clause.verb):
+        return False
+    if clause.is_anaphoric:
+        return clause.verb == "point" and not any_has(clause.opener, "and", "then")
+    is_off_table = not any_has(earlier.words, "grounded", "all", "it", "them", "things", "not")
+    return is_off_table and clause.moves and not any_has(clause.opener, "and", "then")
 
 
 def _adds_to(request: Clause, clause: Clause) -> bool:

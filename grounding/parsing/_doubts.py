@@ -34,7 +34,9 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
     doubtful = {
         at
         for at, word in enumerate(words[start:], start)
-        if word in unknown and not _is_adverb(words, at, grammar.inflection.adverbs)
+        if word in unknown
+        and not _is_adverb(words, at, grammar.inflection.adverbs)
+        and not _leads_to_place(words, at, grammar.inflection.participles)
     }
     for span in phrase_spans(words):
         phrase = words[span]
@@ -48,11 +50,11 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
 
 
 def _end_of_preamble(words: Sequence[Word]) -> int:
-    """In "mummy says you can get it", that is at "you". "I forbid you to get it" has none."""
+    """In "mummy says you can get it", that is at "can". "I dreamt you got it" has none."""
     verb = find(words, *VERBS)
     if verb == len(words) or any_has(words[:verb], *DESCRIBING):
         return 0
-    ends = (at for at in range(verb) if words[at].has("you", "filler"))
+    ends = (at for at in range(verb) if words[at].has("filler"))
     return max((at for at in ends if not words[at + 1].has("link")), default=0)
 
 
@@ -96,6 +98,28 @@ def _is_adverb(words: Sequence[Word], at: int, endings: Sequence[str]) -> bool:
                 words[at + 1 : at + 2], "region"
             )
     return True
+
+
+def _leads_to_place(words: Sequence[Word], at: int, endings: Sequence[str]) -> bool:
+    """As "poking" does in "the one poking in from the left"."""
+    follows_noun = any_has(words[:at][-1:], *NOUNS, "copula") and any_has(words[:at], *NOUNS)
+    after = words[at + 1 :]
+    is_placed = any_has(after[:1], "place", "relation", "between", "particle")
+    is_placed &= any_has(after, "grounded", "other")
+    return words[at].term.text.endswith(tuple(endings)) and follows_noun and is_placed
+
+
+def referring_words(words: Sequence[Word]) -> Sequence[Word]:
+    """Of a clause that asks for nothing, those that say what a later "it" means: "the red one" of
+    "my sister wants the red one", and of "the red one is hard to reach"."""
+    first = find(words, "grounded")
+    if not any_has(words[first : first + 1], "quality"):
+        return words
+    start = max((at for at in range(first) if words[at].has(*DETERMINERS)), default=0)
+    if any_has(words[:start], "place", "between", "with", "link"):
+        start = 0
+    end = first + find(words[first:], "copula", "relative")
+    return words[start : end if any_has(words[end : end + 1], "copula") else None]
 
 
 def _may_name_a_thing(vocabulary: Vocabulary, word: Word, follows_noun: bool) -> bool:

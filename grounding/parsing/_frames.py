@@ -37,6 +37,8 @@ REASON_SLOTS: dict[str, set[str]] = {
     "proceed": set(),
     "warning": {"reason", "question"},
     "ask_place": set(),
+    "not_there": set(),
+    "offer_put": set(),
     # Answers to questions about the table.
     "yes": set(),
     "no": set(),

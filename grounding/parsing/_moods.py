@@ -25,7 +25,8 @@ def mood_of(segment: Segment, follows: bool) -> Mood:
     """`follows` is whether a clause precedes it, which it could go on with."""
     words, verb = segment.words, segment.verb
     main = words[: _relative_clause_start(words)]
-    if any_has(segment.opener, "because"):
+    is_aim = not follows and any_has(words[:1], "toward") and any_has(words[1:2], *VERBS)
+    if is_aim or any_has(segment.opener, "because"):  # "to pick it up, you need a hand"
         return "chat"
     if not follows and not verb and any_has(words[:1], "except"):
         return "prohibition"  # "instead of the red one, …"
@@ -73,6 +74,11 @@ def _is_report(words: Sequence[Word]) -> bool:
         return False  # "for my tower I need…"
     if any_has(before, "remark") or _is_about_a_possession(before):
         return not any_has(before[-2:], "you") or any_has(before, "remark")
+    is_third_party = any_has(before[:1], "article") and not any_has(
+        before, "color", "copula", *NOUNS
+    )
+    if is_third_party and any_has(words[at + 1 : at + 2], "article"):
+        return not any_has(before, "you")  # "a taller robot would take the ball"
     subjects = [word for word in before if word.has("speaker", "you")]
     is_relative = any_has(before[: find(before, "speaker")], *NOUNS)
     return any_has(subjects[-1:], "speaker") and not (words[at].has("want") or is_relative)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from grounding.parsing._clauses import Clause
 from grounding.parsing._descriptions import Description, Setting, read_description
-from grounding.parsing._doubts import doubtful_words, unmeasured_words
+from grounding.parsing._doubts import doubtful_words, referring_words, unmeasured_words
 from grounding.parsing._noun_phrases import (
     LINKS,
     conjuncts,
@@ -15,7 +15,7 @@ from grounding.parsing._noun_phrases import (
     names_place,
     phrase_spans,
 )
-from grounding.parsing._place_words import tokens_of
+from grounding.parsing._place_words import HEADINGS, tokens_of
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._selections import Quantity, read_quantity, with_plurals
 from grounding.parsing._terms import Term
@@ -126,7 +126,8 @@ class OrderReader:
         placements = [_fastened(each) for each in placements] if act == "stack" else placements
         said = [word for part in parts for word in part]
         unmeasured = tuple(unmeasured_words(self.vocabulary, said).items())
-        doubtful = doubtful_words(self.vocabulary, said, clause.moves)
+        naming = referring_words(said) if act == "mention" else said
+        doubtful = doubtful_words(self.vocabulary, naming, clause.moves)
         pronoun = landmark_pronoun(said) if len(parts) == 1 and not clause.moves else None
         return Order(act, [*selections, last], placements, doubtful, unmeasured, said, pronoun)
 
@@ -174,10 +175,15 @@ class OrderReader:
 
 
 def _fastened(placement: Placement) -> Placement:
-    """What is stacked or attached "to" an object goes on it."""
+    """What is stacked or attached to an object, or to the top of it, goes on it."""
     if (place := placement.place) is None:
         return placement
-    anchors = tuple(replace(a, kind="on") if a.kind == "to" else a for a in place.anchors)
+    anchors = tuple(
+        replace(each, kind="on", heading=(0, 0))
+        if each.kind == "to" or (each.landmarks and each.heading == HEADINGS["up"])
+        else each
+        for each in place.anchors
+    )
     return replace(placement, place=replace(place, anchors=anchors))
 
 

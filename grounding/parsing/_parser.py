@@ -122,8 +122,6 @@ class _Step:
             piece.term, piece.degree, piece.denied, turn=piece.turn, options=piece.options
         )
         self.counts = _counts(vocabulary, piece.gap)
-        if self.counts.get("ordinal") == -1 and piece.term.is_region and "place" in piece.classes:
-            self.counts["ordinal"] = 1  # the last on the right is the first from the right
         words = [f"'{term.key}" for term in piece.gap[-_PROMPTING_WORDS:]]
         self.before = [*sorted(piece.classes), *words, *["referred"] * referred]
         self.before += ["region"] * piece.term.is_region
@@ -216,8 +214,11 @@ class _Step:
 
     def _placed(self, state: _State, use: Use) -> Iterator[_State]:
         """Each phrase that the use could belong to."""
-        yield state.said(state.current, self.counts, use)
-        piece, uses = self.piece, state.phrases[state.current].uses
+        piece, uses, counts = self.piece, state.phrases[state.current].uses, self.counts
+        ordinal = counts.get("ordinal", state.phrases[state.current].ordinal)
+        if ordinal == -1 and self.term.is_region and "place" in piece.classes:
+            counts = counts | {"ordinal": 1}  # the last on the right is the first from the right
+        yield state.said(state.current, counts, use)
         is_spatial = self.term.is_region or bool(use.person)
         if not piece.gap and not (is_spatial and uses and uses[-1].term.is_quality):
             return

@@ -91,6 +91,7 @@ def _complement(term: Term, following: Sequence[Term]) -> Complement:
         elif each.is_region:
             heads_phrase = linked and _names_object(each, following[:at], following[at + 1 :])
             is_relation = each.relation is not None and len(each.keys) > 1
+            is_relation &= not any("surface" in t.marks for t in following[at + 1 : at + 3])
             kind = "phrase" if heads_phrase else "relation" if is_relation else "region"
         elif each.relation or "between" in each.classes:
             kind = "relation"

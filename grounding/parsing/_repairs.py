@@ -12,6 +12,9 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     """`again` replaces the part of `said` that it is most like. `moves` is true of a put."""
     denied = again[: len(again) - len(_without_denial(said, again))]
     again = again[len(denied) :]
+    verbs = (word.term.text for word in said if word.has(*VERBS))
+    if again and any(verb.endswith(f" {again[0].term.text}") for verb in verbs):
+        again = again[1:]  # "point at the ball, no, at the cube"
     old, new = phrase_spans(said), phrase_spans(again)
     if not again:
         return list(said)

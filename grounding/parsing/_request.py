@@ -1,7 +1,7 @@
 """What an utterance asks for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -79,6 +79,15 @@ class Request:
         first = self.clauses.index(asking[0])
         named = [each for each in self.clauses[: first + 1] if not each.is_anaphoric]
         return self._orders_of((named or asking)[-bool(named)])[0].selections[0].description
+
+    @cached_property
+    def as_put(self) -> "Request | None":
+        """The other reading of "I want the red one on the blue one" and "red on the blue one"."""
+        wishes = [clause for clause in self.clauses if clause.asks]
+        if self.move or len(wishes) != 1 or not wishes[0].may_move:
+            return None
+        put = replace(wishes[0], mood="order", verb="put")
+        return replace(self, clauses=[put if each is wishes[0] else each for each in self.clauses])
 
     @cached_property
     def inquiry(self) -> Inquiry:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from grounding.parsing._words import (
     BOUNDARIES,
+    DESCRIBING,
     DETERMINERS,
     GROUPS,
     NOUNS,
@@ -39,6 +40,9 @@ def cut_into_segments(words: Sequence[Word]) -> list[Segment]:
         current = segments[-1]
         if word.has("but") and _is_exception(current.words, words[at + 1 :]):
             word = Word(word.term, frozenset({"except"}))
+        elif word.has("purpose") and _is_purpose(current.words, words[at + 1 :]):
+            segments.append(Segment([Word(word.term, frozenset({"because"}))]))
+            continue
         elif _separates(words, at) or _is_hesitant_repair(words, at):
             if current.words:
                 current.is_asked = word.has("question_mark")
@@ -72,6 +76,13 @@ def _is_exception(before: Sequence[Word], after: Sequence[Word]) -> bool:
     return any_has(before[-1:], "all", "any") and any_has(
         after[:1], "article", "quality", "pointer"
     )
+
+
+def _is_purpose(before: Sequence[Word], after: Sequence[Word]) -> bool:
+    """Whether what follows "for" or "so" is about nothing on the table: "for the roof"."""
+    said = after[: find(after, *_SEPARATORS)]
+    matters = any_has(said, "quality", "region", "later", "halt", *VERBS)
+    return any_has(before, "grounded") and any_has(said, "unknown") and not matters
 
 
 def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:
@@ -124,7 +135,7 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word]) -> bool:
 def _start_of_next_clause(current: Segment, word: Word, after: Sequence[Word]) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
-    if not word.has(*VERBS):
+    if not word.has(*VERBS) or (any_has(said, "ask") and not any_has(after, *DESCRIBING)):
         return 0
     is_whole = current.verb or any_has(said[:1], "except")  # "instead of that take this"
     is_whole = is_whole or (any_has(said, "remark", "copula") and any_has(after, *DETERMINERS))
@@ -141,4 +152,6 @@ def _start_of_next_clause(current: Segment, word: Word, after: Sequence[Word]) -
     start = len(said)
     while said[start - 1].has(*_BEFORE_VERB) and not said[start - 1].has(*_CONTENT, *VERBS):
         start -= 1
-    return 0 if said[start - 1].has(*VERBS) else start
+    is_infinitive = not current.verb and any_has(said[start:], "toward")  # "it is unwise to take"
+    is_governed = said[start - 1].has(*VERBS, "with") or is_infinitive
+    return 0 if is_governed else start

@@ -18,6 +18,7 @@ class Inflection(_Table):
     agreement: tuple[str, ...] = ()  # words that differ only in these endings are one word
     plurals: tuple[tuple[str, str], ...] = ()  # [the article that it needs or "", ending]
     adverbs: tuple[str, ...] = ()  # endings of words that say how to act, and not on what
+    participles: tuple[str, ...] = ()  # endings of words like "leaning" in "leaning on the ball"
 
 
 class WordOrder(_Table):

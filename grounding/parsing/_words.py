@@ -61,26 +61,41 @@ def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[
     """A cue of several words becomes one word with no meaning: "right now" is not on the right."""
     cues = vocabulary.grammar.completed.once(_Cues)
     terms = [_mended(vocabulary, cues, term, not at) for at, term in enumerate(terms)]
-    marks = iter(_STOPS.findall(text))
+    asked = [mark in _QUESTION_MARKS for mark in _STOPS.findall(text)]  # for each stop to come
     words: list[Word] = []
     at, opens = 0, True
     while at < len(terms):
-        length, found = cues.match(terms, at, opens)
+        length, found = cues.match(terms, at, opens, any(asked[:1]))
         said = [term for term in terms[at : at + length] if term.text not in (STOP, COMMA)]
         for term in terms[at : at + length]:
             if term.text in (STOP, COMMA):
-                asks = term.text == STOP and next(marks, STOP) in _QUESTION_MARKS
+                asks = term.text == STOP and bool(asked) and asked.pop(0)
                 words.append(Word(term, term.classes | ({"question_mark"} if asks else set())))
             elif term is said[0]:
                 # "Stick the ball on it" opens with a verb, though a stick is a shape.
-                has_object = any("article" in each.classes for each in terms[at + 1 : at + 2])
+                has_object = any(
+                    "article" in each.classes or each.is_color for each in terms[at + 1 : at + 2]
+                )
                 is_verb = has_object and found & VERBS and not any_has(words[-1:], *DESCRIBING)
                 is_adverb = "filler" in found and term.is_distance  # "take the red one next"
                 is_idiom = length > 1 or bool(is_verb) or is_adverb
-                words.append(_word(vocabulary, said, found, is_idiom))
+                if "nominal" in found and _is_in_place_of_noun(words, terms[at:]):
+                    words.append(
+                        _word(vocabulary, [replace(term, known=False)], frozenset(), False)
+                    )
+                else:
+                    found = found or cues.of_form(term)
+                    words.append(_word(vocabulary, said, found, is_idiom))
         opens = words[-1].has(*BOUNDARIES) or (opens and words[-1].has("filler", "yes", "and"))
         at += length
     return words
+
+
+def _is_in_place_of_noun(before: Sequence[Word], rest: Sequence[Term]) -> bool:
+    """As "fish" is in "the blue fish", though it may be a verb."""
+    has_object = any(each.classes & {"article", "pronoun", "me"} for each in rest[1:2])
+    is_described = any_has(before[-1:], "quality") and not any_has(before[-1:], "noun")
+    return is_described and not (has_object or rest[0].is_grounded)
 
 
 def as_operator(term: Term) -> Word:
@@ -128,6 +143,7 @@ class _Entry(NamedTuple):
     words: tuple[str, ...]
     opens: bool  # it counts only at the start of a clause: "^" before it in the file
     closes: bool  # only at the end: "$" after it
+    asks: bool  # only in a question: "?" after it
 
 
 class _Cues:
@@ -136,10 +152,18 @@ class _Cues:
         for cue, listed in grammar.cues.items():
             for text in listed:
                 if words := tuple(" ".join(grammar.split(text)).split()):
-                    entries[_Entry(words, text.startswith("^"), text.endswith("$"))].add(cue)
+                    entry = _Entry(
+                        words, text.startswith("^"), text.endswith("$"), text.endswith("?")
+                    )
+                    entries[entry].add(cue)
         self._by_first: defaultdict[str, list[tuple[_Entry, set[str]]]] = defaultdict(list)
         for entry, cues in entries.items():
             self._by_first[entry.words[0]].append((entry, cues))
+        self._verbs = {
+            entry.words[0]
+            for entry, cues in entries.items()
+            if len(entry.words) == 1 and cues <= VERBS | {"lay"}
+        }
         listed_words = {word for entry in entries for word in entry.words}
         listed_words |= {word for words in grammar.classes.values() for word in words}
         # With a letter left out, many a word is another: "stays" and "says".
@@ -161,7 +185,14 @@ class _Cues:
             if slip not in listed_words
         }
 
-    def match(self, terms: Sequence[Term], at: int, opens: bool) -> tuple[int, frozenset[str]]:
+    def of_form(self, term: Term) -> frozenset[str]:
+        """A form of a verb that the file does not list, as "takes" is, only tells of an action."""
+        is_form = term.key != term.text and not (term.is_grounded or term.classes)
+        return frozenset({"remark"} if is_form and term.key in self._verbs else ())
+
+    def match(
+        self, terms: Sequence[Term], at: int, opens: bool, asks: bool
+    ) -> tuple[int, frozenset[str]]:
         """How many terms the longest entry here covers, and its cues."""
         longest, found = 1, set[str]()
         for entry, cues in self._by_first.get(terms[at].text.partition(" ")[0], ()):
@@ -170,7 +201,8 @@ class _Cues:
             while len(said) < len(entry.words) and end < len(terms):
                 said, end = (*said, *terms[end].text.split()), end + 1
             closes = end == len(terms) or bool(terms[end].classes & BOUNDARIES)
-            if said == entry.words and opens >= entry.opens and closes >= entry.closes:
+            fits = opens >= entry.opens and closes >= entry.closes and asks >= entry.asks
+            if said == entry.words and fits:
                 if end - at > longest:
                     longest, found = end - at, set()
                 found |= cues if end - at == longest else set()

@@ -239,4 +239,5 @@ def test_a_shipped_file_has_every_table_and_reason(language):
     assert grammar.teach.defines and grammar.teach.describes
     # The rest are needed only by languages that have such words.
     optional = {"goal", "particle", "negation", "before", "after", "instead", "things", "carry"}
+    optional |= {"purpose", "nominal"}
     assert set(english.cues) - set(grammar.cues) <= optional

@@ -30,6 +30,27 @@ c>  | nudge blue left
 c>  | take the blue one and leave it by the big green one
 c>  | next to the big green one, put the blue one
 c>  | put the blue one to the yellow one's left
+c>  | move the blue one right, no, left
+c>f | onto the yellow one, move the blue one
+c>f | attach the blue one to the top of the yellow one
+c>f | stick blue on yellow
+c>f | the blue one needs to go on the yellow one
+c>  | shift the blue one to the left, it's too close to the edge
+b   | the last red one on the right
+c   | next I need the blue one
+c!  | the blue one, point at it
+c!  | take the blue one. Actually, just point at it
+f!  | point at the blue one, sorry, at the yellow one
+c! f! | point at the blue one. Now the yellow one
+f   | get the blue one. No, the one below it
+a b | the red pair
+c   | I need the blue one for the roof
+c   | get the blue one if you can reach it
+c   | get the blue one before someone steps on it
+c   | get the blue one, I want to check something
+c   | my sister wants the blue one, can you get it?
+c   | the blue one is hard to reach, so fetch it
+c   | the blue one poking in from the right
 """
 
 
@@ -37,6 +58,48 @@ c>  | put the blue one to the yellow one's left
 def test_a_wording_becomes_its_steps(steps, text):
     answer = ask(text)
     assert (answer.status, done(answer)) == ("ok", steps), answer.reason
+
+
+NOT_OK = """
+the red ones look nice together
+the robot takes the blue one
+it would be a mistake to take the blue one
+my friend will come and take the blue one
+I dreamt you put the blue one on the yellow one
+a taller robot would grab the blue one
+to pick up the blue one, you need a hand
+how long would fetching the blue one take?
+give me the blue fish
+the blue camera
+the blue one with stripes, point at it
+the cat next to the blue one is mine, get it
+the block on the far left
+"""
+
+
+@pytest.mark.parametrize("text", NOT_OK.strip().splitlines())
+def test_talk_that_sounds_like_a_request_is_not_acted_on(text):
+    assert ask(text).status != "ok"
+
+
+@pytest.mark.parametrize(
+    "steps, text",
+    cases("""
+    c>f | I'd like the blue one on top of the yellow one
+    c>e | blue block on the big green one
+    c>  | I want the blue one in the centre
+    """),
+)
+def test_a_wish_for_another_place_is_a_put_once_confirmed(steps, text):
+    asked = ask(text)
+    assert (asked.status, asked.steps, asked.question) == ("ambiguous", [], "Shall I put it there?")
+    assert done(ask("yes please", narrowing=asked)) == steps
+    assert ask("no", narrowing=asked).status == "none"
+
+
+def test_a_wish_for_what_is_there_already_is_a_pick():
+    stacked = table(("red", 300, 260), ("green", 300, 300), ("blue", 80, 400))
+    assert done(ask("I want the red one on top of the green one", stacked)) == "a"
 
 
 def test_a_denial_with_no_correction_withdraws_the_request():
@@ -55,8 +118,9 @@ def test_medium_is_between_the_other_sizes():
     assert ask("the medium-sized one", table(("red", 100, 240), ("red", 300, 240))).status != "ok"
 
 
-def test_two_objects_have_no_middle_one():
-    assert ask("the middle red one", table(("red", 60, 80), ("red", 160, 80))).status != "ok"
+@pytest.mark.parametrize("text", ["the middle red one", "the second red one"])
+def test_a_lone_object_has_no_place_among_others(text):
+    assert ask(text, table(("red", 60, 80), ("blue", 160, 80))).status != "ok"
 
 
 def test_between_may_bend_where_nothing_is_on_the_line():
