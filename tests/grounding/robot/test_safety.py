@@ -130,7 +130,8 @@ def test_stop_reaches_the_machine_even_when_disarmed():
         greeting = len(board.received)
         robot.stop()
         until(lambda: b"\x18" in board.received)
-        assert board.received[greeting:].replace(b"?", b"") == b"!\x18"
+        # The queries that follow any reset may have begun.
+        assert board.received[greeting:].replace(b"?", b"").partition(b"$I")[0] == b"!\x18"
 
 
 @both
