@@ -160,6 +160,8 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
         if clauses and mood == "description" and _only_denies(clauses[-1], segment):
             denial = segment.words
             continue
+        if len(clauses) > 1 and _interrupts_correction(*clauses[-2:], segment):
+            segment.opener = [*clauses.pop().opener, *segment.opener]
         opener, denial = [], []
         if not (clauses and _joins(clauses, segment, mood)):
             clauses.append(Clause(mood, segment.verb, segment.words, segment.opener))
@@ -184,6 +186,13 @@ def _only_tells(last: Clause, segment: Segment) -> bool:
     names_more = any_has(words, "grounded", "you", "again", "instead", "other", "rest", "all")
     is_reason = last.asks and all(word.has(*BOUNDARIES) for word in opener)
     return is_reason and is_own_wish and not names_more and not last.is_anaphoric
+
+
+def _interrupts_correction(request: Clause, last: Clause, segment: Segment) -> bool:
+    """As the excuse does in "the red one, sorry, I am silly, the blue one"."""
+    is_excuse = last.mood == "chat" and not any_has(last.words, "grounded", *NOUNS, *VERBS)
+    corrects = any_has([*last.opener, *segment.opener], *_CORRECTIONS)
+    return request.asks and is_excuse and corrects and any_has(segment.words, "grounded")
 
 
 def _sets_down(last: Clause, segment: Segment) -> bool:

@@ -176,7 +176,9 @@ class _Step:
             prompts += ["ordinal"] * bool(state.phrases[state.current].ordinal)
             for viewed, use in self._viewpoints(state, region):
                 yield from self._placed(self._moved(viewed, "region", prompts), use)
-            if kind in ("you", "me"):
+            is_compound = kind == "region" and not self.piece.complement.linked  # "the top corner"
+            is_compound &= "article" in self.piece.classes or not self.piece.gap
+            if kind in ("you", "me") or is_compound:
                 return
             if kind == "relation":  # "right above"
                 exactly = ["exactly", *self.term.marks & {"particle"}]

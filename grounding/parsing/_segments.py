@@ -82,7 +82,7 @@ def _is_purpose(before: Sequence[Word], after: Sequence[Word]) -> bool:
     """Whether what follows "for" or "so" is about nothing on the table: "for the roof"."""
     said = after[: find(after, *_SEPARATORS)]
     matters = any_has(said, "quality", "region", "later", "halt", *VERBS)
-    return any_has(before, "grounded") and any_has(said, "unknown") and not matters
+    return any_has(before, "grounded", "all") and any_has(said, "unknown") and not matters
 
 
 def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:

@@ -36,6 +36,9 @@ c>f | attach the blue one to the top of the yellow one
 c>f | stick blue on yellow
 c>f | the blue one needs to go on the yellow one
 c>  | shift the blue one to the left, it's too close to the edge
+f   | fetch the blue one. Oh, I'm silly, I mean the yellow one
+f   | take the blue one. Sorry, my English, the yellow one
+c   | the block in the top right corner
 b   | the last red one on the right
 c   | next I need the blue one
 c!  | the blue one, point at it
