@@ -185,6 +185,8 @@ def test_a_robot_is_set_up_armed_and_stopped_and_faults_are_shown(browser):
         page.click("#stop")
         expect(page.locator("#action")).to_contain_text("Stopped")
         until(lambda: b"!" in grbl.received)
+        # Until the tool is seen to stand at its origin again, an alarm would lose the position.
+        until(lambda: b"$G\n??" in grbl.received.rpartition(b"\x18")[2])
 
         grbl.alarm(1)
         camera.unplug()

@@ -99,7 +99,7 @@ def test_a_lessons_card_names_its_object_however_low_it_ranked(page, crowded):
 
 def test_a_question_names_only_objects_that_are_marked(page, crowded):
     unequal = 0
-    for text in ("the left green cube", "the left blue cube", "the top red cone", "the red cube"):
+    for text in ("the middle green cube", "the middle blue cone", "the red cube"):
         answer = post(crowded, "utterances", text=text)
         if answer["status"] != "ambiguous":
             continue
