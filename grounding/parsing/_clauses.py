@@ -178,6 +178,9 @@ def _only_tells(last: Clause, segment: Segment) -> bool:
         is_placed = last.asks and last.moves and names_place(last.words)
         is_why = any_has(words[:1], "subject", "it") and any_has(words, "again")
         return is_placed and is_why
+    is_infinitive = any_has(words[-2:-1], "toward") and any_has(words[-1:], *VERBS)
+    if is_infinitive and last.mood == "statement" and any_has(last.words, "unknown"):
+        return True  # "es wäre ein Fehler, ihn zu nehmen"
     is_unfinished = not (last.asks or last.verb or any_has(last.words, *DESCRIBING))
     if is_unfinished and len(opener) == 1 and opener[0].has("and"):
         has_subject = any_has(last.words[:1], "my", "speaker")

@@ -218,7 +218,7 @@ class _Step:
         """Each phrase that the use could belong to."""
         piece, uses, counts = self.piece, state.phrases[state.current].uses, self.counts
         ordinal = counts.get("ordinal", state.phrases[state.current].ordinal)
-        if ordinal == -1 and self.term.is_region and "place" in piece.classes:
+        if ordinal == -1 and self.term.is_region and "link" not in piece.classes:
             counts = counts | {"ordinal": 1}  # the last on the right is the first from the right
         yield state.said(state.current, counts, use)
         is_spatial = self.term.is_region or bool(use.person)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from grounding.parsing._words import (
     BOUNDARIES,
-    DESCRIBING,
     DETERMINERS,
     GROUPS,
     NOUNS,
@@ -40,7 +39,7 @@ def cut_into_segments(words: Sequence[Word]) -> list[Segment]:
         current = segments[-1]
         if word.has("but") and _is_exception(current.words, words[at + 1 :]):
             word = Word(word.term, frozenset({"except"}))
-        elif word.has("purpose") and _is_purpose(current.words, words[at + 1 :]):
+        elif word.has("purpose") and _is_purpose(words[:at], words[at + 1 :]):
             segments.append(Segment([Word(word.term, frozenset({"because"}))]))
             continue
         elif _separates(words, at) or _is_hesitant_repair(words, at):
@@ -135,7 +134,8 @@ def _is_verb(before: Sequence[Word], word: Word, after: Sequence[Word]) -> bool:
 def _start_of_next_clause(current: Segment, word: Word, after: Sequence[Word]) -> int:
     """Where speech without punctuation goes on to another clause at this word, or else 0."""
     said = current.words
-    if not word.has(*VERBS) or (any_has(said, "ask") and not any_has(after, *DESCRIBING)):
+    is_last = all(each.has(*BOUNDARIES) for each in after)  # "how long would moving it take?"
+    if not word.has(*VERBS) or (is_last and not word.has("leave")):
         return 0
     is_whole = current.verb or any_has(said[:1], "except")  # "instead of that take this"
     is_whole = is_whole or (any_has(said, "remark", "copula") and any_has(after, *DETERMINERS))

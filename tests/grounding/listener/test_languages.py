@@ -55,6 +55,11 @@ def german():
     a b         | gib mir die roten
     c f         | den blauen und den gelben
     a b d e f   | alle außer dem blauen
+    c f         | sowohl den blauen als auch den gelben
+    c           | ich bräuchte den blauen für das Dach
+    c           | meine Schwester will den blauen, hol ihn bitte
+    b           | den letzten roten rechts
+    a           | den winzigen roten
     """),
 )
 def test_german_instructions(german, steps, text):
@@ -66,7 +71,8 @@ def test_german_instructions(german, steps, text):
     "text",
     ["nimm den blauen nicht", "den blauen bitte nicht anfassen", "nicht den blauen nehmen",
      "Finger weg vom blauen", "der blaue bleibt liegen", "mein Hemd ist blau", "ich mag blau",
-     "der blaue Schraubenzieher", "nimm den blauen, nein, warte", "warum nimmst du den blauen?"],
+     "der blaue Schraubenzieher", "nimm den blauen, nein, warte", "warum nimmst du den blauen?",
+     "mein Bruder soll den blauen nehmen", "es wäre ein Fehler, den blauen zu nehmen"],
 )  # fmt: skip
 def test_german_that_moves_nothing(german, text):
     assert german.resolve(TABLE, text).steps == []
