@@ -32,7 +32,8 @@ def mood_of(segment: Segment, follows: bool) -> Mood:
         return "prohibition"  # "instead of the red one, …"
     goes_on = any_has(segment.opener, "comma", "and") and any_has(words[:1], "relative", "copula")
     goes_on &= follows and not (segment.is_asked and any_has(words[:1], "copula"))
-    is_cleft = verb == "want" and any_has(words[1:2], "speaker", "want")  # "what I need is…"
+    said = [word for word in words if not word.has("filler")]
+    is_cleft = verb == "want" and any_has(said[1:2], "speaker", "want")  # "what I need is…"
     if any_has(main, *QUESTIONS) and not goes_on and not (is_cleft and any_has(words, "copula")):
         return "question"
     if any_has(words, "later"):

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from grounding.parsing._clauses import Clause, read_clauses
+from grounding.parsing._clauses import Clause
 from grounding.parsing._context import with_context
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import unknown_words, unmeasured_words
 from grounding.parsing._inquiries import Inquiry, read_inquiry
+from grounding.parsing._joining import read_clauses
 from grounding.parsing._marks import with_comparisons
 from grounding.parsing._noun_phrases import LINKS
 from grounding.parsing._orders import Order, OrderReader

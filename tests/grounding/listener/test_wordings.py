@@ -13,6 +13,8 @@ c f | I need two things, the blue one and the yellow one
 c f | the blue one and the yellow one, both of them
 c f | take the blue one, the yellow one too
 c   | what I need is the blue one
+c   | so what I need now is the blue one
+c>  | put the blue one along the bottom edge
 a   | of the two red ones, the one on the left
 b   | of the two red ones, the bigger one
 b   | the right one of the two red ones
