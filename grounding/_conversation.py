@@ -126,6 +126,11 @@ class Conversation:
             )
             self._session.correct(correction)
 
+    def forget(self, word: str) -> None:
+        """Make a word unknown. `undo` brings it back."""
+        self._session.forget_word(checked_text(word, "word"))
+        self._session.dismiss()
+
     def undo(self) -> str:
         """Take back the last lesson or correction, and give its words."""
         return self._after_change(self._session.undo()["text"])

@@ -150,6 +150,8 @@ class Setup:
         version = stored.get("format", 0) if isinstance(stored, dict) else 0
         if type(version) not in (int, float) or version < 1:
             raise InputError('not a set-up file: it needs "format": 1')
+        if "words" in stored:
+            raise InputError("not a set-up file, but a lexicon")
         if version > FORMAT:
             raise InputError(f"format {version} is newer than this release reads; upgrade it")
         parts = {key: value for key, value in stored.items() if key != "format"}

@@ -55,6 +55,7 @@ def demo(
         )
         print_table(["request", "chosen", "probability", ""], rows, "\nRequests about new scenes")
         print_evaluation(result)
+        say('The remarks had no "take" or "please", so a request with such a word gets a question.')
     text, answer = show_instruction(instruction)
     if not json:
         say(f'\nWith built-in English, a simulated arm carries out "{text}":')

@@ -58,6 +58,8 @@ class Lexicon:
         words: Mapping[str, Association] | None = None,
         sounds: dict[str, Any] | None = None,
     ) -> None:
+        if not isinstance(vocabulary, Vocabulary):
+            raise InputError("get a lexicon from Lexicon.load(path), .builtin() or grounding.learn")
         self._vocabulary = vocabulary
         self.words: Mapping[str, Association] = words or {}
         self.sounds = sounds

@@ -1,6 +1,6 @@
 """What a client may ask of a session."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -32,6 +32,8 @@ OptionalName = Annotated[
 Coordinate = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)]
 Point = tuple[Coordinate, Coordinate]
 
+_POINTER_FORMS = 'expected either {"point": [x, y]} or {"object": "id"}'
+
 
 class Body(BaseModel):
     """A misspelt key is refused: `tagret` must not turn a lesson into an order to the robot."""
@@ -47,10 +49,17 @@ class Pointer(Body):
     point: Point | None = None
     object: Name | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_keys(cls, given: Any) -> Any:
+        if isinstance(given, str | int | list):
+            raise ValueError(_POINTER_FORMS)
+        return given
+
     @model_validator(mode="after")
     def _one_of_them(self) -> Self:
         if (self.point is None) == (self.object is None):
-            raise ValueError('expected either {"point": [x, y]} or {"object": "id"}')
+            raise ValueError(_POINTER_FORMS)
         return self
 
 

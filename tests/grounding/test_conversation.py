@@ -55,6 +55,14 @@ def test_lessons_and_corrections_are_undone_and_redone(talk):
     assert talk.ask(TABLE, "the blicket").referents == ["b"]
 
 
+def test_a_word_is_forgotten_until_that_is_undone(talk):
+    talk.teach(TABLE, "this is a blicket", "b")
+    talk.forget("blicket")
+    assert talk.ask(TABLE, "the blicket").unknown == ["blicket"]
+    talk.undo()
+    assert talk.ask(TABLE, "the blicket").referents == ["b"]
+
+
 def test_a_picture_that_is_refused_leaves_no_old_one_to_answer_from(talk):
     talk.ask(TABLE, "the red one")
     with pytest.raises(InputError, match=r"gone\.png"):
