@@ -21,6 +21,7 @@ _COLOR_TRUE = 0.15  # a learned colour word may apply no better than this to any
 _WORTH_NAMING = 0.01  # the applicability under which a colour word is not considered
 _FUSSINESS = 4  # a word that names an object half as well must be 16 times as common
 _FAIR_NAME = 0.5  # of a name's fit to its object, from which it may be taken for another's
+_COUNTED = 0.5  # the same, from which another is counted in "the second red one"
 _AS_TRUE = 0.85  # of the truest word of a group, from which the more used word is said
 _COLOR_NAMES = 12  # of LUX's likeliest, considered for each object
 _LEARNED_COLORS = 24  # the most used; a large corpus has hundreds, each costly to try
@@ -115,6 +116,8 @@ class Speaker:
 
     def by_place(self, index: int, own: Sequence[_Word]) -> Iterator[str]:
         rivals = self._rivals(index, own)
+        for word in own:  # only those that the listener would count
+            rivals &= self._naming(word) > _COUNTED * self._naming(word)[index]
         offers = []
         for region in self._regions:
             scale = self.situation.scale(region.sense.main)

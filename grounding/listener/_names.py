@@ -4,6 +4,7 @@ The only navy block is "the blue one", and a half-hidden cube is still a cube, s
 suits them much better. For any other word this is simply its applicability.
 """
 
+from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
@@ -44,13 +45,15 @@ def fairness(situation: Situation, sense: Sense, aspect: Aspect = "") -> np.ndar
 
 def _is_name(field: Field) -> bool:
     is_shape = field.domain.restore is not None and len(field.weights) > 0
-    return (bool(field.colors) or is_shape) and not field.is_denied
+    return bool(field.colors) or is_shape
 
 
 def _of_field(situation: Situation, field: Field) -> np.ndarray:
     applies = situation.product((field,))
     if not (_is_name(field) and situation.is_measured(field.group)):
         return applies
+    if field.is_denied:
+        return 1 - _of_field(situation, replace(field, is_denied=False))
     judge = _of_color if field.colors else _of_shape
     named = situation.once((judge, field), partial(judge, situation, field))
     named = np.maximum(named, applies) if field.prototype else named

@@ -49,7 +49,9 @@ class _Checks:
                 yield refuse(self._unknown())
             if choice.status == "none":
                 unfitting = choice.verdict.unfitting if choice.reason == "unfitting" else []
-                reason = self.say(choice.reason, words=quoted(self.grammar, unfitting))
+                reason = self.say(
+                    choice.reason, words=quoted(self.grammar, unfitting), **choice.slots
+                )
                 yield refuse(reason, unfitting=unfitting)
         is_sure = all(each.choice.status == "ok" for each in deed.references)
         if is_sure and deed.located and deed.located.reason:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from grounding.listener._memory import Slot, find_all
 from grounding.listener._questions import named
 from grounding.listener._referring import Discourse, Reference
 from grounding.listener._resolution import Destination, Point, Step
-from grounding.listener._selecting import Choice, weights_of
+from grounding.listener._selecting import Choice, select, weights_of
 from grounding.listener._situation import Situation
 from grounding.listener._verdicts import SURE
 from grounding.meaning import View
@@ -86,9 +87,19 @@ class Planner:
                         quantity = replace(selection.quantity, kind="the", count=0)
                         selection = replace(selection, quantity=quantity)
                     slot = Slot(number, "object", 0)
-                    for each in self.discourse.refer(self.situation, order, slot, selection):
-                        if each.choice.status != "none":
-                            yield each.choice
+                    refer = partial(self.discourse.refer, self.situation, order, slot, selection)
+                    found = refer(within=self._asked_for())
+                    found = refer() if found[0].choice.status == "none" else found
+                    yield from (each.choice for each in found if each.choice.status != "none")
+
+    def _asked_for(self) -> np.ndarray | None:
+        """In "take the red ones, but leave the big one", that one is red."""
+        acting = [each for order in self.request.orders if order.acts for each in order.selections]
+        if len(acting) != 1 or acting[0].quantity.count == 1:
+            return None
+        everything = np.ones(self.situation.count, bool)
+        kin = select(self.situation, acting[0], everything).verdict.kin
+        return np.isin(np.arange(self.situation.count), kin)
 
     def _with_landmark(self, order: Order) -> Order:
         """In "the one left of it", a description of the antecedent stands in for "it"."""

@@ -39,6 +39,11 @@ def named(situation: Situation, objects: Sequence[int]) -> str:
     speaker = Speaker(situation, np.ones(situation.count, bool), objects)
     is_short = len(objects) <= _MOST_DESCRIBED
     texts = [(is_short and understood(speaker, i)) or _by_id(situation, i) for i in objects]
+    wordless = speaker.phrase([])
+    texts = [
+        _by_id(situation, index) if text == wordless or texts.count(text) > 1 else text
+        for text, index in zip(texts, objects, strict=True)
+    ]
     return _listed(situation.vocabulary.grammar, texts)
 
 

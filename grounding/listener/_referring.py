@@ -1,7 +1,7 @@
 """Which objects each noun phrase of a request means, given all that was said before it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -103,6 +103,8 @@ class Discourse:
                 if each.choice.status != "ok":
                     return [each]
                 allowed[each.choice.objects], found = False, None
+        if self.spared and quantity.is_plural and not quantity.anaphor:  # one may be left of two
+            selection = replace(selection, quantity=replace(quantity, is_plural=False))
         choice = select(situation, selection, allowed, found)
         if slot in self.replied:
             choice = self.replied[slot]

@@ -162,7 +162,7 @@ class Resolution:
 
     def draw(self, picture: Picture) -> np.ndarray:
         """A copy of the scene's picture, with a ring around each referent and an arrow for each
-        put. An answer of `none` marks nothing."""
+        put. A question of which one rings its options, and an answer of `none` marks nothing."""
         marked, arrows = self._marks()
         with as_own_error():
             return draw(picture, self.scene, marked, arrows=arrows)
@@ -171,6 +171,8 @@ class Resolution:
         if self.status == "none":
             return [], []
         referents = self.referents or [each.id for each in self.ranking[:1]]
+        if self.memory.question and self.memory.question.options:  # nothing is decided yet
+            return [each.id for _, each in self.memory.question.options], []
         puts = [(step.object, step.destination) for step in self.steps]
         places, arrows = {each.id: each.centroid for each in self.ranking}, []
         for id_, destination in puts or [(each, self.destination) for each in referents[:1]]:

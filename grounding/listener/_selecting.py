@@ -77,6 +77,9 @@ def _select(
     verdict = _verdict(situation, selection, allowed, found)
     choice = Choice(verdict, verdict.order[:1] or [int(verdict.shares.argmax())])
     quantity = selection.quantity
+    counted = [claim for claim in verdict.match.claims if claim.place > len(verdict.kin)]
+    if counted and set(verdict.unfitting) <= {use.term.text for use in counted[0].uses}:
+        return choice.failed("too_few", count=len(verdict.kin))  # "the third red one", of two
     if verdict.exists < EVEN or not verdict.order:
         if verdict.is_empty and verdict.order:
             return choice.failed("undescribed")

@@ -96,7 +96,7 @@ class Verdict:
     def kin(self) -> list[int]:
         """The objects of the colour and kind named, whatever their size and place."""
         truths = (
-            claim.truth
+            claim.truth ** (2 if len(sense.hypotheses) > 1 else 1)  # a new word's rival readings
             for claim in self.match.claims
             if claim.asserted and claim.uses and not claim.landmarks
             if (sense := claim.uses[0].term.attribute) and sense.role not in ("size", "place")

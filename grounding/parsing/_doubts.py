@@ -38,6 +38,9 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
         and not _is_adverb(words, at, grammar.inflection.adverbs)
         and not _leads_to_place(words, at, grammar.inflection.participles)
     }
+    first = find(words, *DESCRIBING, "place")
+    if any_has(words[:first][-2:-1], "most") and any_has(words[:first][-1:], "link"):
+        doubtful.add(first - 2)  # "most of them" says not which
     for span in phrase_spans(words):
         phrase = words[span]
         if any_has(phrase[:1], *DETERMINERS) and not any_has(

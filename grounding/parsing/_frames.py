@@ -20,6 +20,7 @@ REASON_SLOTS: dict[str, set[str]] = {
     "several": set(),
     "unsure": set(),
     "unsure_word": {"word"},
+    "too_few": {"count"},
     "miscounted": {"asked", "count"},
     "no_group": set(),
     "lone_stack": set(),

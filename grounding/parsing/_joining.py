@@ -118,6 +118,9 @@ def _said(words: Sequence[Word]) -> set[str]:
 
 def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
     """Of "before you do this, do that" and of "do this after you do that"."""
+    asking = [clause for clause in clauses if clause.asks]
+    if len(asking) == 1 and any_has(asking[0].opener, "before"):
+        asking[0].mood = "later"  # "ask me before you take it"
     ordered = list(clauses)
     for at in range(len(clauses) - 1):
         leads = any_has(clauses[at].opener, "before") and not (at and clauses[at - 1].asks)

@@ -189,7 +189,8 @@ def _fastened(placement: Placement) -> Placement:
 
 def _act_of(clause: Clause) -> Act:
     if not clause.asks:
-        return "spare" if clause.mood == "prohibition" and not clause.moves else "mention"
+        is_about_place = clause.moves and (clause.is_anaphoric or names_place(clause.words))
+        return "spare" if clause.mood == "prohibition" and not is_about_place else "mention"
     if clause.moves:
         return "stack" if clause.verb == "stack" else "put"
     return "point" if clause.verb == "point" else "pick"
@@ -223,6 +224,9 @@ def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
         if not (word.has("toward") and any_has(words[at + 1 : at + 2], *VERBS))
     ]
     for at, word in enumerate(words):
+        is_anywhere_but = word.has("except", "but") and not names_place(words[:at])
+        if is_anywhere_but and any_has(words[at + 1 : at + 2], *LINKS):
+            return words[:at]
         if word.has("not") and at and any_has(words[at + 1 : at + 2], *LINKS):
             end = at + find(words[at:], "but", *BOUNDARIES)
             if not words[at - 1].has("copula", "relative"):

@@ -103,6 +103,8 @@ def _separates(words: Sequence[Word], at: int) -> bool:
         return False  # "never mind the red one"
     if not word.has("no") or word.has(*_SEPARATORS):
         return word.has(*_SEPARATORS)
+    if word.has("dont") and any_has(words[at + 1 : at + 2], "link"):
+        return False  # "none of them"
     # "No" corrects what came before, unless it denies what follows.
     if at + 1 == len(words) or not word.has("not", "negation"):
         return True

@@ -77,24 +77,35 @@ def tag_words(vocabulary: Vocabulary, terms: Sequence[Term], text: str) -> list[
                     "article" in each.classes or each.is_color for each in terms[at + 1 : at + 2]
                 )
                 is_verb = has_object and found & VERBS and not any_has(words[-1:], *DESCRIBING)
+                if opens and term.relation:  # "touch it"
+                    is_verb = found & VERBS
                 is_adverb = "filler" in found and term.is_distance  # "take the red one next"
                 is_idiom = length > 1 or bool(is_verb) or is_adverb
-                if "nominal" in found and _is_in_place_of_noun(words, terms[at:]):
+                if "nominal" in found and _is_in_place_of_noun(words, terms[at:], found):
                     words.append(
                         _word(vocabulary, [replace(term, known=False)], frozenset(), False)
                     )
                 else:
                     found = found or cues.of_form(term)
                     words.append(_word(vocabulary, said, found, is_idiom))
-        opens = words[-1].has(*BOUNDARIES) or (opens and words[-1].has("filler", "yes", "and"))
+        opens &= words[-1].has("filler", "yes", "and", "dont", "you")
+        opens |= words[-1].has(*BOUNDARIES, "but")
         at += length
     return words
 
 
-def _is_in_place_of_noun(before: Sequence[Word], rest: Sequence[Term]) -> bool:
-    """As "fish" is in "the blue fish", though it may be a verb."""
+def _is_in_place_of_noun(
+    before: Sequence[Word], rest: Sequence[Term], cues: frozenset[str]
+) -> bool:
+    """As the last word is in "the blue fish", "on my signal" and "take half"."""
     has_object = any(each.classes & {"article", "pronoun", "me"} for each in rest[1:2])
     is_described = any_has(before[-1:], "quality") and not any_has(before[-1:], "noun")
+    if "filler" in cues:
+        is_described |= any_has(before[-1:], *VERBS, "me") and any(
+            "link" in each.classes for each in rest[1:2]
+        )
+    else:
+        is_described |= any_has(before[-1:], "my", "your")
     return is_described and not (has_object or rest[0].is_grounded)
 
 
@@ -215,6 +226,7 @@ def _slips(word: str, may_omit: bool) -> Iterator[str]:
         return
     for at in range(1, len(word)):
         yield word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :]
-        yield word[: at + 1] + word[at:]
+        if len(word) > _SHORTEST_SLIP or at == len(word) - 1:  # "noon" is no slip
+            yield word[: at + 1] + word[at:]
         if may_omit and len(word) >= _SHORTEST_OMISSION and at < len(word) - 1:
             yield word[:at] + word[at + 1 :]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import sensors
-from grounding import Lexicon
+from grounding import InputError, Lexicon
 from sensors import Scene, SceneObject
 from tests.grounding.drawn import PAINTS, table
 
@@ -239,3 +239,35 @@ def test_a_container_is_what_has_room_for_the_others():
     assert chosen(scene, "the red one in the bowl") == "b"
     assert chosen(scene, "the red one below the yellow one") is None
     assert chosen(painted(PAINTS["red"], PAINTS["blue"]), "the bowl") is None
+
+
+def test_a_defined_denial_leaves_out_a_dull_member_too():
+    scene = painted((150, 35, 40), PAINTS["blue"], PAINTS["green"])
+    answer = Lexicon.builtin().teach(scene, "a dax is not red").resolve(scene, "all the daxes")
+    assert (answer.status, sorted(answer.referents)) == ("ok", ["b", "c"])
+
+
+def test_new_words_narrow_no_rest_and_are_not_used_to_name():
+    scene, lexicon = (
+        painted(*(PAINTS[c] for c in ("red", "green", "yellow"))),
+        Lexicon.untaught("es"),
+    )
+    for id, word in zip("abc", ("rojo", "verde", "amarillo"), strict=True):
+        lexicon = lexicon.teach(scene, f"este es {word}", id)
+    assert sorted(lexicon.resolve(scene, "no cojas el rojo, coge los demás").referents) == [
+        "b",
+        "c",
+    ]
+    assert "#a" in lexicon.resolve(scene, "dame los rojos").question
+
+
+def test_a_question_of_which_rings_its_options_and_draws_no_move():
+    scene = table(("red", 100, 240), ("red", 300, 240), ("blue", 500, 240))
+    blank = np.zeros((480, 640, 3), np.uint8)
+    asked = Lexicon.builtin().resolve(scene, "put the red one on the blue one")
+    assert np.array_equal(asked.draw(blank), sensors.draw(blank, scene, ["a", "b"]))
+
+
+def test_a_path_is_no_lexicon():
+    with pytest.raises(InputError, match=r"Lexicon\.load"):
+        Lexicon("lexicon.json")

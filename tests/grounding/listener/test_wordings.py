@@ -56,6 +56,8 @@ c   | get the blue one, I want to check something
 c   | my sister wants the blue one, can you get it?
 c   | the blue one is hard to reach, so fetch it
 c   | the blue one poking in from the right
+d   | take the green ones, but leave the big one
+c!  | touch the blue one
 """
 
 
@@ -79,7 +81,29 @@ the blue camera
 the blue one with stripes, point at it
 the cat next to the blue one is mine, get it
 the block on the far left
+put the blue one anywhere but on the yellow one
+put the blue one somewhere other than next to the yellow one
+pick up none of the red ones
+pick up half of the red ones
+pick up most of the red ones
+ask me before you pick up the blue one
+take the blue one on my signal
+take the blue one at noon
+empty the blue one into the yellow one
 """
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["don't touch the blue one, take the rest", "take everything but don't touch the blue one",
+     "Take everything. Don't move the blue one.", "take everything without touching the blue one"],
+)  # fmt: skip
+def test_what_may_not_be_touched_or_moved_is_spared(text):
+    assert sorted(done(ask(text)).split()) == ["a", "b", "d", "e", "f"]
+
+
+def test_an_ordinal_past_the_count_is_told_the_count():
+    assert ask("the third red one from the left").reason == "I see only 2."
 
 
 @pytest.mark.parametrize("text", NOT_OK.strip().splitlines())
