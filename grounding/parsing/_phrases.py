@@ -32,7 +32,8 @@ class Use(NamedTuple):
 
     @property
     def manner(self) -> tuple:
-        return self.degree, bool(self.denied), self.person, self.options
+        denied = tuple(term.key for term in self.denied)
+        return self.degree, denied, self.person, self.options
 
 
 class Link(NamedTuple):
