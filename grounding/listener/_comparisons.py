@@ -15,6 +15,8 @@ from grounding.meaning import Aspect, Domain
 
 _RANK_GRAIN = 0.03  # coordinate steps within which two objects nearly tie
 _ALIKE = 1.5  # coordinate steps within which two colours invite a comparison
+_SAME, _UNLIKE = 0.2, 10.0  # coordinate steps between colours that look one, and at the most
+_CONFUSABILITY_STEPS = 3  # for a colour whose nearest fellow is e times nearer
 _GREY = 0.2  # chroma in coordinate steps, under which a hue fades out
 _SATURATION_STEPS, _VALUE_STEPS = 3, 4  # from grey to pure, and from black to white
 
@@ -81,8 +83,9 @@ def _colors_compared(lab: Columns, rgb: np.ndarray) -> Columns:
         "value": _VALUE_STEPS * value,
     }
     points = np.array(list(lab.values())).T
-    alike = np.exp(-((points - points[:, None]) ** 2).sum(axis=2) / (2 * _ALIKE**2))
-    np.fill_diagonal(alike, 0)
+    squared = ((points - points[:, None]) ** 2).sum(axis=2)
+    np.fill_diagonal(squared, np.inf)
+    alike = np.exp(-squared / (2 * _ALIKE**2))
     ranks = _ranks(aspects)
     hue = (lab["redness"] + 1j * lab["yellowness"]) / (chroma + _GREY)
     curves: dict[str, np.ndarray] = {}
@@ -91,6 +94,8 @@ def _colors_compared(lab: Columns, rgb: np.ndarray) -> Columns:
         curves |= {f"cos {harmonic} hue": turned.real, f"sin {harmonic} hue": turned.imag}
     curves |= {f"{name} squared": aspects[name] ** 2 / 4 for name in ("lightness", "chroma")}
     curves["has a look-alike"] = alike.max(axis=1)
+    nearest = np.sqrt(squared.min(axis=1)).clip(max=_UNLIKE)
+    curves["confusability"] = -_CONFUSABILITY_STEPS * np.log(nearest + _SAME)
     curves |= {f"{n} rank squared": ranks[f"{n} rank"] ** 2 for n in ("lightness", "chroma")}
     values = np.array(list(aspects.values()))
     contrasts = (alike * np.tanh(4 * (values[..., None] - values[:, None]))).sum(axis=2)
