@@ -43,6 +43,8 @@ def cell_field(rows: Observations, word: int) -> CellField:
     shares = total / total.sum()
 
     def gain(left_out: np.ndarray) -> float:
+        if not len(holding):  # a known word that was only denied, or said of landmarks
+            return 0.0
         rest = total - left_out[:, None] * responsibilities
         predicted = (seen * rest).sum(axis=1) / (expected / background * rest).sum(axis=1)
         return float(weights @ np.log2(predicted) / weights.sum())

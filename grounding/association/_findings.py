@@ -162,6 +162,8 @@ class Findings:
         if not isinstance(self.tests.evidence[group], RelationEvidence):
             if any(classes) or not self.corpus.fillers.isdisjoint(words):
                 return False
+            if all(word in self.corpus.grammar.translations for word in words):
+                return False  # the parts know more than a new field would learn
             is_color = self.tests.evidence[group].domain.role == "color"
             return bond >= _FUSED or (is_color and all(self.best(p) == group for p in parts))
         if any(classes):  # "left of", "in front of"

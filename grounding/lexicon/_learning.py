@@ -8,6 +8,7 @@ from grounding.association import Splitter
 from grounding.lexicon._groups import groups_of
 from grounding.lexicon._lexicon import Lexicon
 from grounding.lexicon._splitters import splitter_for
+from grounding.lexicon._translations import translated
 from grounding.parsing import Grammar, Vocabulary
 from grounding.teaching import with_place_words
 from grounding.training import train
@@ -33,7 +34,9 @@ def learn_examples(
     elif grammar.language == "en":
         start = Lexicon(replace(Lexicon.builtin()._vocabulary, grammar=grammar))
     else:
-        start = Lexicon(Vocabulary(grammar, borrows_colors=True))
+        groups = tuple(groups)
+        tested = groups_of(examples, Vocabulary(grammar), groups)
+        start = Lexicon(translated(grammar, examples, tested))
     if not targets:
         examples = [example.without_targets() for example in examples]
     splitter = splitter_for(grammar.language)

@@ -19,7 +19,7 @@ import numpy as np
 from grounding.listener._claims import MODES, OTHER_KINDS, Claim
 from grounding.listener._comparisons import comparison_names, comparisons
 from grounding.listener._features import FEATURES
-from grounding.parsing import Context, Vocabulary
+from grounding.parsing import Context, Term, Vocabulary
 
 LAPSE = 0.01  # the share of requests whose words say nothing true of the referent
 
@@ -89,7 +89,7 @@ def _conditions(claim: Claim) -> list[str]:
     mode, uses = claim.mode, claim.uses
     conditions = [mode]
     if mode != "ordinal":  # the second from the left is not further left than the others
-        conditions += [f"word {key}" for use in uses for key in use.term.keys]
+        conditions += [f"word {key}" for use in uses for key in _sharing(claim, use.term)]
         conditions += [f"{mode}, word {use.term.key}" for use in uses if mode != "plain"]
     if mode == "plain" and uses and (sense := uses[0].term.attribute) and not sense.main.colors:
         conditions += [f"under {count} uses" for count in _RARITIES if 0 < sense.uses < count]
@@ -98,6 +98,14 @@ def _conditions(claim: Claim) -> list[str]:
     if uses and uses[0].turn >= _STRETCH:  # what is said late may count for less
         conditions.append(f"late {min(uses[0].turn // _STRETCH, _LAST_STRETCH)}")
     return conditions
+
+
+def _sharing(claim: Claim, term: Term) -> tuple[str, ...]:
+    """The words whose weights a term has: its own, and those of its English translations. So a
+    rare word for "grass green" is weighed much as the common one for "green" is."""
+    names = claim.situation.vocabulary.grammar.translations.get(term.key, ())
+    parts = dict.fromkeys(part for name in names for part in name.split() if part != term.key)
+    return (*term.keys, *parts)
 
 
 def is_condition(text: str) -> bool:

@@ -14,6 +14,7 @@ from grounding._words import COMMA, STOP, normalized, runs_of, words_of
 from grounding.parsing._frames import REASON_SLOTS, slots_of
 from grounding.parsing._script import cut, is_unspaced, rejoined, with_suffixes
 from grounding.parsing._tables import (
+    Colors,
     Inflection,
     Places,
     Script,
@@ -59,6 +60,7 @@ class Grammar(BaseModel):
     ordinals: dict[str, int] = {}
     rewrites: dict[str, str] = {}
     synonyms: dict[str, tuple[str, ...]] = {}  # by the word whose meaning they borrow
+    colors: Colors = Colors()
     inflection: Inflection = Inflection()
     places: Places = Places()
     order: WordOrder = WordOrder()
@@ -208,6 +210,15 @@ class Grammar(BaseModel):
         """The word whose meaning this one borrows, as long as it has none of its own."""
         return self._synonyms.get(word)
 
+    @cached_property
+    def translations(self) -> dict[str, tuple[str, ...]]:
+        """For each word in `colors`, the English ones under which it is listed."""
+        found: dict[str, tuple[str, ...]] = {}
+        for name, words in (*self.colors.words.items(), *self.colors.loosely.items()):
+            for word in map(self.entry, words):
+                found[word] = (*found.get(word, ()), name)
+        return found
+
     def value_of(self, word: str) -> int:
         """The number or place that a numeral or an ordinal stands for, else 0."""
         if word.isdecimal():
@@ -235,7 +246,8 @@ class Grammar(BaseModel):
     def _words(self, entry: str) -> list[str]:
         return runs_of(self.spelled(entry)) if self.script.unspaced else words_of(entry)
 
-    def _entry(self, text: str) -> str:
+    def entry(self, text: str) -> str:
+        """A listed word or phrase as `split` spells it."""
         return " ".join(self._words(text))
 
     @cached_property
@@ -282,24 +294,24 @@ class Grammar(BaseModel):
     def _marks(self) -> dict[str, frozenset[str]]:
         found: dict[str, frozenset[str]] = {}
         for name, entries in (*self.comparisons.items(), *self.places.words.items()):
-            for entry in map(self._entry, entries):
+            for entry in map(self.entry, entries):
                 found[entry] = found.get(entry, frozenset()) | {name}
         return found
 
     @cached_property
     def _synonyms(self) -> dict[str, str]:
-        return {self._entry(w): meant for meant, words in self.synonyms.items() for w in words}
+        return {self.entry(w): meant for meant, words in self.synonyms.items() for w in words}
 
     @cached_property
     def _values(self) -> dict[str, int]:
-        return {self._entry(word): n for word, n in (self.numbers | self.ordinals).items()}
+        return {self.entry(word): n for word, n in (self.numbers | self.ordinals).items()}
 
     @cached_property
     def _classes(self) -> dict[str, frozenset[str]]:
         found = {STOP: frozenset({"stop"}), COMMA: frozenset({"comma"})}
         listed = (*self.classes.items(), ("number", self.numbers), ("ordinal", self.ordinals))
         for name, words in listed:
-            for word in map(self._entry, words):
+            for word in map(self.entry, words):
                 found[word] = found.get(word, frozenset()) | {name}
         return found
 

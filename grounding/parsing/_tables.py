@@ -76,6 +76,14 @@ class Places(_Table):
     spots: dict[str, tuple[Share, Share]] = {}  # from the workspace's left, and from its top
 
 
+class Colors(_Table):
+    """Words by the English colour word that translates them. Learning starts from its meaning."""
+
+    words: dict[str, tuple[str, ...]] = {}
+    # Names of things, and words with other meanings. They count where only colour is measured.
+    loosely: dict[str, tuple[str, ...]] = {}
+
+
 class Teaching(_Table):
     """The frames in which a word is defined, each with the slots {word} and {meaning}."""
 

@@ -19,6 +19,7 @@ from grounding.training._calibration import (
     with_ok_threshold,
 )
 from grounding.training._fields import FieldFitter
+from grounding.training._trust import Attempt, trust_in_speakers
 from grounding.training._weights import WeightTrainer
 
 SenseKey = tuple[str, bool]  # a word, and whether its relation sense is meant
@@ -66,10 +67,17 @@ class ExpectationMaximisation:
             vocabulary = loosened(vocabulary)
         heard = self._parsed(vocabulary, self._chosen(rng))
         first, readers = vocabulary, [vocabulary] * _PARTS
+        trust = np.ones(len(self.corpus.examples))
         for _ in range(max(iterations - 1, weighs)):
-            uses = defaultdict[SenseKey, _Uses](_Uses)
+            uses, attempts = defaultdict[SenseKey, _Uses](_Uses), []
             for each, situation, found in self._interpreted(heard, first, readers, _FIRST_BEAM):
-                self._tally(each.number, situation, found, uses)
+                self._tally(each.number, situation, found, uses, trust[each.number])
+                example = self.corpus.examples[each.number]
+                if example.speaker and example.target is not None:
+                    chance = float(found.joint()[:, example.target].sum())
+                    attempts.append(Attempt(example.speaker, chance, situation.count))
+            trusted = trust_in_speakers(attempts)
+            trust = np.array([trusted.get(e.speaker or "", 1.0) for e in self.corpus.examples])
             if weighs:
                 readers = [self._refitted(vocabulary, uses, part) for part in range(_PARTS)]
             else:
@@ -78,10 +86,10 @@ class ExpectationMaximisation:
 
         uses, trainer, fits, has_unknown = defaultdict(_Uses), WeightTrainer(), [], []
         for each, situation, found in self._interpreted(heard, first, readers, _LAST_BEAM):
-            self._tally(each.number, situation, found, uses)
+            self._tally(each.number, situation, found, uses, trust[each.number])
             fits += [found.fit()] * bool(found.targets[0].claims)
             if weighs and (target := self.corpus.examples[each.number].target) is not None:
-                trainer.add(found, target, self.corpus.repeats[each.number])
+                trainer.add(found, target, self.corpus.repeats[each.number], trust[each.number])
                 has_unknown.append(each.has_unknown)
         vocabulary, confidences = trainer.fitted(vocabulary)
         if len(confidences) >= _CORPUS:
@@ -95,9 +103,10 @@ class ExpectationMaximisation:
         situation: Situation,
         found: Interpretation,
         uses: defaultdict[SenseKey, _Uses],
+        trust: float,
     ) -> None:
         """The E step: each object's responsibility for each use of a word."""
-        example, weight = self.corpus.examples[number], self.corpus.repeats[number] ** -0.5
+        example, weight = self.corpus.examples[number], trust * self.corpus.repeats[number] ** -0.5
         for mention in found.mentions(example.target, example.landmark):
             _collect(mention, situation, weight, self._part(number), uses)
 
@@ -154,7 +163,10 @@ class ExpectationMaximisation:
                 continue
             kept = Referents.joined(r for n, r in enumerate(found.referents) if n != left_out)
             fitter = self.fitters[latest.group]
-            main = fitter.fit(prior.main, kept, latest.main) if kept.total else prior.main
+            main = prior.main
+            if kept.total:
+                is_rough = word in vocabulary.grammar.translations and not prior.uses
+                main = fitter.fit(main, kept, latest.main, is_rough=is_rough)
             chances, orders = np.array([(prior.uses, prior.order), *found.orders]).T
             senses[is_relation][word] = replace(
                 prior,

@@ -46,8 +46,16 @@ class FieldFitter:
         self._color_shares: np.ndarray | None = None
         self._color_odds: dict[tuple[tuple[str, float], ...], np.ndarray] = {}
 
-    def fit(self, prior: Field, referents: Referents, latest: Field | None = None) -> Field:
-        """The prior field moved toward the referents. `latest` is a good place to start."""
+    def fit(
+        self,
+        prior: Field,
+        referents: Referents,
+        latest: Field | None = None,
+        *,
+        is_rough: bool = False,
+    ) -> Field:
+        """The prior field moved toward the referents. `latest` is a good place to start. A prior
+        that `is_rough`, as a translation is, gives way as readily as a blank one."""
         points, weights, rgb = referents.arrays()
         domain, is_new, width = self.space.domain, prior.is_blank, self.basis.shape[1]
         centre, axis = _padded(prior, width), prior.axis
@@ -59,7 +67,7 @@ class FieldFitter:
         spreads = np.full(width + 1, _KERNEL_SPREAD / (1 + domain.pairwise))
         spreads[: 1 + points.shape[1]] = _SLOPE_SPREAD
         spreads[0] = _BIAS_SPREAD if domain.is_ordered else _CLASS_BIAS_SPREAD
-        spreads[:-1] *= 1 if is_new else _ADAPTING
+        spreads[:-1] *= 1 if is_new or is_rough else _ADAPTING
         spreads[-1] = _COLOR_SPREAD
         if is_new and domain.distances:
             axis = _heading(domain, np.average(points, 0, weights) - self.points.mean(axis=0))

@@ -44,10 +44,13 @@ class WeightTrainer:
         self._reading_features: list[dict[str, float]] = []
         self._targets: list[int] = []
         self._repeats: list[float] = []
+        self._trust: list[float] = []
         self._first_readings: list[int] = []
 
-    def add(self, found: Interpretation, target: int, repeats: float) -> None:
-        """`repeats` is how often this target recurs, which makes its comparisons cheap evidence."""
+    def add(self, found: Interpretation, target: int, repeats: float, trust: float) -> None:
+        """`repeats` is how often this target recurs, which makes its comparisons cheap evidence.
+        `trust` is how much the utterance counts."""
+        self._trust.append(trust)
         self._repeats.append(repeats)
         self._first_readings.append(len(self._scores))
         numbers: dict[Claim, int] = {}
@@ -88,7 +91,7 @@ class WeightTrainer:
         is_target[offsets[:-1] + self._targets] = True
         firsts = offsets[self._first_readings]
         lengths = np.diff([*firsts, len(base)])
-        luck = _STRAY / sizes[self._first_readings]
+        luck, trust = _STRAY / sizes[self._first_readings], np.array(self._trust)
 
         def softmax(change: np.ndarray) -> np.ndarray:
             *parts, reading_change = np.split(change, cuts)
@@ -102,9 +105,8 @@ class WeightTrainer:
             change = steps * step_sizes
             chances = softmax(change)
             right = np.add.reduceat(chances * is_target, firsts)
-            slopes = (
-                chances * (np.repeat(right, lengths) - is_target) / np.repeat(right + luck, lengths)
-            )
+            slopes = chances * (np.repeat(right, lengths) - is_target)
+            slopes *= np.repeat(trust / (right + luck), lengths)
             gradient = np.concatenate(
                 [
                     *(block.gradient(slopes) for block in blocks),
@@ -112,7 +114,7 @@ class WeightTrainer:
                 ]
             )
             deviation = change / spreads
-            value = deviation @ deviation / 2 - np.log(right + luck).sum()
+            value = deviation @ deviation / 2 - trust @ np.log(right + luck)
             return value, (gradient + deviation / spreads) * step_sizes
 
         options = {"maxiter": _STEPS, "ftol": 1e-5}
