@@ -7,7 +7,7 @@ import numpy as np
 
 from grounding._example import Listener
 from grounding.listener._explanation import calculation, word_evidence
-from grounding.listener._follow_ups import Completion, corrected, repeated, with_last_verb
+from grounding.listener._follow_ups import Completion, corrected, moved_on, repeated, with_last_verb
 from grounding.listener._informing import inform
 from grounding.listener._learned_moves import with_learned_move
 from grounding.listener._memory import Memory, OpenQuestion, Settled, Slot
@@ -58,9 +58,12 @@ def resolve(
         first = read_request(vocabulary, memory.text, situation.setting)
         answer = _answer(situation, first, memory.text, memory.before, reply)
         return replace(answer, is_reply=True)
-    if whole := corrected(request, text, memory) or repeated(request, memory):
+    whole = corrected(request, text, memory) or moved_on(request, text, memory)
+    if whole := whole or repeated(request, memory):
         return _completed(situation, whole)
-    answer = _answer(situation, request, text, memory, Reply(Settled(), {}))
+    asked = memory.question if narrowing and not request.opens_with("retract") else None
+    rivals = asked.objects if asked and asked.kind == "which" else ()
+    answer = _answer(situation, request, text, memory, Reply(Settled(focus=rivals), {}))
     if answer.status == "none" and (whole := with_last_verb(request, memory)):
         return _completed(situation, whole)
     return _offer_to_put(situation, request, text, memory, answer) or answer

@@ -13,7 +13,12 @@ class Completion(NamedTuple):
 
 
 def corrected(request: Request, text: str, earlier: Memory) -> Completion | None:
-    if not (request.corrects and earlier.text):
+    if not earlier.text:
+        return None
+    grammar = request.reader.vocabulary.grammar
+    if request.denied and set(request.denied) <= set(grammar.split(earlier.text)):
+        text = ", ".join([*grammar.completed.cues.get("repair", ())[:1], text])  # "not red, blue"
+    elif not request.corrects:
         return None
     return _within_limit(request, f"{earlier.text}, {text}", earlier.before)
 
@@ -21,13 +26,24 @@ def corrected(request: Request, text: str, earlier: Memory) -> Completion | None
 def repeated(request: Request, earlier: Memory) -> Completion | None:
     """The last action on another object."""
     fragment = request.fragment
-    if not (
-        fragment and earlier.verb and (request.opens_with("and") or any(request.said("again")))
-    ):
+    goes_on = request.opens_with("and", *["then"] * (not earlier.place))
+    if not (fragment and earlier.verb and (goes_on or any(request.said("again")))):
         return None
     if request.names_support:
         return with_last_verb(request, earlier)
+    if earlier.place and (direction := " ".join(request.said("particle"))):
+        return _with_verb(request, earlier.verb, f"{fragment} {direction}", earlier.before)
     return _with_verb(request, earlier.verb, f"{fragment} {earlier.place}", earlier.before)
+
+
+def moved_on(request: Request, text: str, earlier: Memory) -> Completion | None:
+    """A place alone, such as "a bit to the left", is where the last object goes next."""
+    if not (earlier.referents and request.is_only_a_place):
+        return None
+    if earlier.place:
+        return _with_verb(request, earlier.verb, text, earlier)
+    verbs = request.reader.vocabulary.grammar.completed.cues.get("put", ())
+    return _with_verb(request, verbs[0], text, earlier) if verbs and request.names_support else None
 
 
 def with_last_verb(request: Request, earlier: Memory) -> Completion | None:

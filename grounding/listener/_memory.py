@@ -25,6 +25,7 @@ class Settled:
     objects: Mapping[Slot, Sequence[SceneObject]] = field(default_factory=dict)
     places: Mapping[int, str] = field(default_factory=dict)  # the words, by order
     ignores_unknown: bool = False
+    focus: Sequence[SceneObject] = ()  # of a question that the request came in place of a reply to
     is_put: bool = False  # whether "I want A on B" asks for a put
 
 

@@ -70,6 +70,8 @@ class Planner:
             deed = self._deed(number, self._with_landmark(order))
             self.discourse.note(deed.references)
             if not order.acts:
+                if deeds and order.act == "mention":
+                    _doubt_if_singled_out(deeds[-1], deed)
                 continue
             if deeds and _only_prepares(deeds[-1], deed):
                 deed.references += [r for r in deeds.pop().references if r not in deed.references]
@@ -199,6 +201,14 @@ class Planner:
 def _kin_of(deed: Deed) -> list[int]:
     verdicts = (each.choice.verdict for each in deed.references)
     return [index for verdict in verdicts if not verdict.is_empty for index in verdict.kin]
+
+
+def _doubt_if_singled_out(deed: Deed, remark: Deed) -> None:
+    """After "take everything", "the red one is mine" may leave that one out."""
+    first = deed.references[0]
+    is_all = first.choice.verdict.is_empty and any(word.has("all") for word in deed.order.words)
+    if is_all and first.choice.status == "ok" and not first.choice.is_settled and _kin_of(remark):
+        deed.references[0] = replace(first, choice=first.choice.failed("unsure", "ambiguous"))
 
 
 def _only_prepares(first: Deed, second: Deed) -> bool:

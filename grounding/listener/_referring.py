@@ -36,6 +36,7 @@ class Discourse:
     spared: set[int] = field(default_factory=set)
     suspect: set[int] = field(default_factory=set)  # one of these is spared
     picked: set[int] = field(default_factory=set)
+    chosen: set[int] = field(default_factory=set)  # for "a red one"; the next such is another
 
     def recall(self, memory: Memory | None) -> None:
         if memory is not None:
@@ -60,6 +61,8 @@ class Discourse:
         allowed, anaphor = everything - self.spared, selection.quantity.anaphor
         if selection.quantity.count != 1 or selection.quantity.kind == "any":
             allowed -= self.suspect
+        if selection.quantity.kind == "any":
+            allowed -= self.chosen
         if anaphor == "other" or selection.is_next:
             allowed -= self.picked
         if anaphor in ("it", "them") and self.has_antecedent:
@@ -94,7 +97,8 @@ class Discourse:
         allowed &= True if within is None else within
         for number, exception in enumerate(selection.excluded):
             place = Slot(slot.order, "exception", number)
-            kin = select(situation, selection, allowed).verdict.kin
+            whole = select(situation, selection, allowed)
+            kin = whole.objects if quantity.group else whole.verdict.kin
             of_that_kind = np.isin(np.arange(situation.count), kin)
             excepted = self.refer(situation, order, place, exception, within=of_that_kind)
             if excepted[0].choice.status == "none":
@@ -105,7 +109,13 @@ class Discourse:
                 allowed[each.choice.objects], found = False, None
         if self.spared and quantity.is_plural and not quantity.anaphor:  # one may be left of two
             selection = replace(selection, quantity=replace(quantity, is_plural=False))
+        if order.acts and within is None and (focus := self._focus(order, selection)):
+            among = allowed & np.isin(np.arange(situation.count), focus)
+            if select(situation, selection, among).status != "none":
+                allowed, found = among, None
         choice = select(situation, selection, allowed, found)
+        if order.acts and within is None and quantity.kind == "any":
+            self.chosen.update(choice.objects)
         if slot in self.replied:
             choice = self.replied[slot]
         elif wanted := self.settled.objects.get(slot):
@@ -117,6 +127,17 @@ class Discourse:
                 return self.references
             choice = self._of_pronoun(selection, choice)
         return [Reference(choice, slot, order)]
+
+    def _focus(self, order: Order, selection: Selection) -> list[int]:
+        """The objects just spoken of, if the phrase names no kind: "the bigger one"."""
+        senses = (term.attribute for term in selection.head)
+        is_everything = any(word.has("all") and word.has("things") for word in order.words)
+        if is_everything or any(sense and sense.role in ("color", "noun") for sense in senses):
+            return []
+        if self.settled.focus and not self.references:
+            return find_all(self.scene, self.settled.focus)
+        compares = any(term.degree == "more" for term in selection.head)
+        return self.latest if compares and len(self.latest) > 1 else []
 
     def _means_last_phrases(self, pronoun: Selection, choice: Choice) -> bool:
         """Whether it stands for this turn's last phrases as they are, doubts and all."""

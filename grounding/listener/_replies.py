@@ -30,18 +30,33 @@ def read_reply(situation: Situation, request: Request, text: str, earlier: Memor
         return None
     if asked.kind == "put":
         return Reply(replace(settled, is_put=True), {}) if request.says_only("yes") else None
+    reader, unchanged = request.reader, Reply(settled, {})
     if asked.kind == "place":
-        reader = request.reader
         is_place = not request.names_object and read_place(reader.vocabulary, text, reader.setting)
         places = {**settled.places, asked.slot.order: text}
-        return Reply(replace(settled, places=places), {}) if is_place else None
+        if not is_place or any(request.said("not", "except", "but", "no", "repair")):
+            return unchanged if request.fragment else None  # a bare description is no pick here
+        return Reply(replace(settled, places=places), {})
     accepting = replace(settled, ignores_unknown=settled.ignores_unknown or asked.names_unknown)
     if meant := _named(situation, request, text, asked):
         return Reply(replace(accepting, objects={**settled.objects, asked.slot: meant}), {})
     if request.says_only("yes"):  # it does not say which, so the question stands
-        return Reply(settled, {})
-    choice = _described(situation, request, asked)
-    return Reply(accepting, {asked.slot: choice}) if choice else None
+        return unchanged
+    first = read_request(reader.vocabulary, earlier.text, reader.setting)
+    if asked.slot.role == "landmark" and _names_other_place(request, first):
+        return unchanged
+    if choice := _described(situation, request, asked):
+        return Reply(accepting, {asked.slot: choice})
+    is_put = asked.kind != "unasked" and any(clause.moves for clause in first.clauses)
+    return unchanged if is_put and request.fragment and not request.corrects else None
+
+
+def _names_other_place(reply: Request, first: Request) -> bool:
+    """As "next to the big one" does, when asked which to put it on."""
+    links = ("place", "relation", "between")
+    is_new = not set(reply.said(*links)) <= set(first.said(*links))
+    has_landmark = any(reply.said("placeholder", "them")) and not any(reply.said("color"))
+    return reply.is_only_a_place and is_new and has_landmark
 
 
 def _named(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from grounding.listener import _equation as equation
-from grounding.listener._claims import Claim
+from grounding.listener._claims import THAN, Claim
 from grounding.listener._groups import groups_of
 from grounding.listener._hypotheses import disputed
 from grounding.listener._interpretation import Interpretation, interpret
@@ -86,6 +86,8 @@ def _select(
         return choice.failed("unfitting" if verdict.unfitting else "absent")
     if quantity.group:
         return _group(choice, selection)
+    if quantity.count == 1 and _is_outside_its_pile(choice, selection):
+        return choice.failed("unsure", "ambiguous")
     if quantity.count == 1:
         is_free = quantity.kind == "any" and not verdict.is_doubtful
         return choice if is_free else _one(choice, selection.is_terse)
@@ -131,10 +133,24 @@ def _one(choice: Choice, is_terse: bool) -> Choice:
     return replace(choice.failed("several", "ambiguous"), rivals=rivals)
 
 
+def _is_outside_its_pile(choice: Choice, selection: Selection) -> bool:
+    """ "The top one of the tower" is not the topmost on the table."""
+    situation = choice.verdict.situation
+    cues = situation.vocabulary.grammar.completed.cues.get("pile", ())
+    terms = selection.description.terms
+    named = [at for at, term in enumerate(terms) if at and term.text in cues]
+    if not named or any(term.relation and not term.is_region for term in terms[: named[0]]):
+        return False
+    piles = groups_of(situation, "pile", range(situation.count))
+    return bool(piles) and not any(choice.objects[0] in pile for pile in piles)
+
+
 def _members(verdict: Verdict, least: float = MEMBER) -> list[int]:
     fits = verdict.fits
     for claim in verdict.match.claims:
         if claim.uses and claim.uses[0].denied:  # a poor red is still not "not red"
+            fits = fits * (claim.truth >= min(1 - MEMBER, claim.truth.max()))
+        if claim.kind == THAN:  # and an equal is not bigger
             fits = fits * (claim.truth >= min(1 - MEMBER, claim.truth.max()))
     if any(claim.extreme is not None and not claim.asserted for claim in verdict.match.claims):
         fits = fits * _grading(verdict)  # "the bigger ones"

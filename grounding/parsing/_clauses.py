@@ -75,6 +75,12 @@ class Clause:
         return self.words[head_span(self.words).stop :]
 
     @property
+    def is_about_all(self) -> bool:
+        """Whether it asks for every object, whatever it is like."""
+        is_narrowed = any_has(self.words, "grounded", "except", "number")
+        return self.mood == "order" and any_has(self.head, "all") and not is_narrowed
+
+    @property
     def is_anaphoric(self) -> bool:
         """Whether it is about "it" or "them", or names no object at all."""
         head = self.head
@@ -118,6 +124,8 @@ def _has_goal(clause: Clause) -> bool:
         return is_placed and not is_attribute  # "of red colour"
     named = [word for word in rest[1:3] if word.has("grounded")]
     is_to_object = any_has(rest[:1], "toward") and any_has(named[:1], "quality")
+    if any(word.term.is_distance for word in clause.words[: -len(rest) or None]):
+        return False  # "the closest one to the ball"
     return is_to_object or _names_goal_region(rest)
 
 

@@ -46,7 +46,7 @@ def _is_no_request(earlier: Clause, clause: Clause) -> bool:
 
 
 def _adds_to(request: Clause, clause: Clause) -> bool:
-    if clause.mood != "statement" or not request.asks or request.moves:
+    if clause.mood != "statement" or not request.asks or request.moves or request.is_about_all:
         return False
     return any_has(clause.words, "pronoun") or not _differ(request, clause)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grounding.meaning import plain_colors
 from grounding.parsing._marks import is_container
-from grounding.parsing._noun_phrases import phrase_spans
+from grounding.parsing._noun_phrases import head_span, phrase_spans
 from grounding.parsing._place_words import tokens_of
 from grounding.parsing._vocabulary import Vocabulary
 from grounding.parsing._words import (
@@ -38,6 +38,13 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
         and not _is_adverb(words, at, grammar.inflection.adverbs)
         and not _leads_to_place(words, at, grammar.inflection.participles)
     }
+    head = head_span(words)
+    for at in range(head.start + 1, len(words) - 1):
+        is_preposition = words[at].has("particle") and words[at + 1].has("article")
+        if is_preposition and not (
+            moves or words[at].has("grounded") or any_has(words[:at], "grounded")
+        ):
+            doubtful.update([at] * any_has(words[at:], "quality"))  # "the one off the red one"
     first = find(words, *DESCRIBING, "place")
     if any_has(words[:first][-2:-1], "most") and any_has(words[:first][-1:], "link"):
         doubtful.add(first - 2)  # "most of them" says not which

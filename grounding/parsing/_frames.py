@@ -8,6 +8,7 @@ REASON_SLOTS: dict[str, set[str]] = {
     "prohibition": set(),
     "withdrawn": set(),
     "later": set(),
+    "condition": set(),
     "chat": set(),
     "unable": {"words"},
     "empty_table": set(),

@@ -39,6 +39,8 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
         if clauses and _sets_down(clauses[-1], segment):
             segment.words = [_as_put(word) for word in segment.words]
         mood = mood_of(segment, follows=bool(clauses))
+        if clauses and _singles_out_of_all(clauses[-1], segment, mood):
+            mood = "statement"
         if clauses and mood in ASKING and _only_tells(clauses[-1], segment):
             mood = "chat"
         if mood == "aside" and not _may_qualify(clauses, segment):
@@ -60,6 +62,16 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
     if denial or (any_has(opener, "retract") and not any_has(opener[:1], "and")):
         _withdraw(clauses)
     return _in_order_of_time(clauses)
+
+
+def _singles_out_of_all(last: Clause, segment: Segment, mood: Mood) -> bool:
+    """What "take everything, the red one first" goes on to say does not describe them all."""
+    is_pause = bool(segment.opener) and all(word.has(*BOUNDARIES) for word in segment.opener)
+    is_remark = mood == "description" or (mood == "order" and segment.verb == "want")
+    said = [word for word in segment.words if not word.has("filler")]
+    describes = any_has(said[:1], "except", "not", "relative", "other", *LINKS)
+    is_member = any_has(segment.words, "quality") and not describes
+    return last.is_about_all and is_pause and is_remark and is_member
 
 
 def _only_tells(last: Clause, segment: Segment) -> bool:
@@ -124,7 +136,9 @@ def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
     ordered = list(clauses)
     for at in range(len(clauses) - 1):
         leads = any_has(clauses[at].opener, "before") and not (at and clauses[at - 1].asks)
-        trails = any_has(clauses[at + 1].opener[-1:], "after") and len(clauses[at + 1].opener) == 1
+        opener = clauses[at + 1].opener
+        is_last = len(opener) == 1 or at + 2 == len(clauses)
+        trails = any_has(opener, "after") and is_last and clauses[at].asks
         if leads or trails:
             ordered[at], ordered[at + 1] = ordered[at + 1], ordered[at]
     return ordered
@@ -246,7 +260,7 @@ def _goes_on(last: Clause, segment: Segment) -> bool:
     if last.asks:
         if any_has(opener, "stop") and any_has(last.head, "things", *GROUPS):
             return not any_has(words[:1], *DETERMINERS)  # "The red ones. The second from the left."
-        is_next = any_has(opener, "then") and any_has(words[:2], *DETERMINERS, "quality")
+        is_next = any_has(opener, "then", "after") and any_has(words[:2], *DETERMINERS, "quality")
         return not is_next or any_has(words, "copula") or any_has(last.words, "copula")
     if last.mood in ("prohibition", "later"):
         return not any_has([*opener, *words], "but", "instead", "wanted")

@@ -122,9 +122,11 @@ def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:
     second = rest[later[0]]
     has_landmark = any(any_has(first[span], "quality", *NOUNS) for span in spans[1:])
     if moves and names_place(first):  # "A on B and C on D"
-        return any_has(second, "quality") and names_place(rest)
+        return any_has(second, "quality", "other") and names_place(rest)
     if has_landmark or any_has(first, "with", "not", "except"):
         return False
+    if any_has(first[-1:], "ordinal") and any_has(second, "ordinal"):
+        return True  # "the first and third from the left"
     if any_has(second[:1], *DETERMINERS, "number"):
         return any_has(first, "grounded", "it", *NOUNS)
     groups = [

@@ -1,12 +1,19 @@
 """A clause as one action on some objects."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from grounding.parsing._clauses import Clause
 from grounding.parsing._descriptions import Description, Setting, read_description
 from grounding.parsing._doubts import doubtful_words, referring_words, unmeasured_words
+from grounding.parsing._ellipsis import (
+    as_a_put,
+    with_distances,
+    with_shared_words,
+    without_particles,
+    without_sums,
+)
 from grounding.parsing._noun_phrases import (
     LINKS,
     conjuncts,
@@ -15,17 +22,15 @@ from grounding.parsing._noun_phrases import (
     names_place,
     phrase_spans,
 )
-from grounding.parsing._place_words import HEADINGS, tokens_of
+from grounding.parsing._place_words import HEADINGS
 from grounding.parsing._placements import Placement, read_placements
 from grounding.parsing._selections import Quantity, read_quantity, with_plurals
 from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
-from grounding.parsing._words import BOUNDARIES, GROUPS, NOUNS, VERBS, Word, any_has, find, terms_of
+from grounding.parsing._words import GROUPS, NOUNS, VERBS, Word, any_has, find, terms_of
 
 # "Spare" keeps its objects out of the other orders; "mention" only gives "it" something to mean.
 Act = Literal["pick", "point", "put", "stack", "spare", "mention"]
-
-_IT = Word(Term("", ("",), frozenset({"pronoun"})), frozenset({"pronoun", "it"}))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +86,12 @@ class OrderReader:
         act = _act_of(clause)
         grammar = self.vocabulary.grammar.completed
         words, supports = with_plurals(clause.words, grammar), grammar.places.words.get("on", ())
-        words = _with_distances(self.vocabulary, words) if clause.moves else words
-        words = _as_a_put(words, supports) if clause.moves else _without_particles(words)
+        words = with_distances(self.vocabulary, words) if clause.moves else words
+        words = as_a_put(words, supports) if clause.moves else without_particles(words)
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
             at = find(words, "negation")  # it is about the verb, and denies no description
             words[at : at + 1] = [word.muted() for word in words[at : at + 1]]
-        parts = _with_shared_words(_without_sums(conjuncts(words, clause.moves)))
+        parts = with_shared_words(without_sums(conjuncts(words, clause.moves)))
         if clause.mood == "prohibition":
             parts = [part for each in parts for part in _alternatives(each)]
         orders, waiting = [], []
@@ -112,7 +117,9 @@ class OrderReader:
     def _order(self, act: Act, parts: Sequence[Sequence[Word]], clause: Clause) -> Order:
         selections = [self.selection(part, clause) for part in parts[:-1]]
         last, placements = self._selection(parts[-1], clause, clause.moves)
-        if selections and not (last.quantity.count or last.quantity.group or last.excluded):
+        if selections and all(any_has(part, "ordinal") for part in parts):
+            *selections, last = (replace(s, quantity=Quantity()) for s in (*selections, last))
+        elif selections and not (last.quantity.count or last.quantity.group or last.excluded):
             # In "the green and the blue ones", either may be one or several.
             # In "the top and bottom cubes", each is one.
             every = Quantity(count=int(all(any_has(part, "region") for part in parts)))
@@ -194,96 +201,6 @@ def _act_of(clause: Clause) -> Act:
     if clause.moves:
         return "stack" if clause.verb == "stack" else "put"
     return "point" if clause.verb == "point" else "pick"
-
-
-def _without_particles(words: Sequence[Word]) -> list[Word]:
-    """In "give me the red one back", "back" is no region."""
-    return [
-        word.muted()
-        if word.has("particle")
-        and at
-        and words[at - 1].has("quality", "it", "them", *NOUNS, *VERBS, "me")
-        and not any_has(words[at + 1 : at + 2], *LINKS, "region", "most", *NOUNS, "quality")
-        else word
-        for at, word in enumerate(words)
-    ]
-
-
-def _with_distances(vocabulary: Vocabulary, words: Sequence[Word]) -> list[Word]:
-    """In "move the red one two blocks left", "two blocks" counts no objects."""
-    tokens = tokens_of(vocabulary, terms_of(words))
-    measuring = {term for t in tokens if t.has("amount", "unit", "bit") for term in t.terms}
-    return [Word(w.term, frozenset({"link"})) if w.term in measuring else w for w in words]
-
-
-def _as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
-    """Without a place that is denied, and with an "it" if nothing is named before the place."""
-    words = [
-        word
-        for at, word in enumerate(words)  # the "to" of "I want you to put" leads to no place
-        if not (word.has("toward") and any_has(words[at + 1 : at + 2], *VERBS))
-    ]
-    for at, word in enumerate(words):
-        is_anywhere_but = word.has("except", "but") and not names_place(words[:at])
-        if is_anywhere_but and any_has(words[at + 1 : at + 2], *LINKS):
-            return words[:at]
-        if word.has("not") and at and any_has(words[at + 1 : at + 2], *LINKS):
-            end = at + find(words[at:], "but", *BOUNDARIES)
-            if not words[at - 1].has("copula", "relative"):
-                return _as_a_put([*words[:at], *words[end + 1 :]], supports)
-    said = [
-        word
-        for word in words
-        if not word.has(*BOUNDARIES) and (word.has("particle") or not word.has("filler"))
-    ]
-    if (
-        any_has(words, "lay")
-        and any_has(said[-1:], "particle")
-        and not any_has(words, *LINKS, "number")
-    ):
-        words = [word for word in words if word is not said[-1]]  # "put it down" says not where
-    if len(words) > 2 and " ".join(w.term.text for w in words[-2:]) in supports:
-        return [*words[:-1], _IT]  # "and the red one on top"
-    spans, link = phrase_spans(words), find(words, *LINKS)
-    if len(spans) == 1 and link < spans[0].start and not any_has(words[:link], "unknown"):
-        return [*words[:link], _IT, *words[link:]]
-    return words
-
-
-def _without_sums(parts: list[list[Word]]) -> list[list[Word]]:
-    """Without what only counts a list: "two things, A and B", or "A and B, both of them"."""
-    if len(parts) < 2:
-        return parts
-    first, *others = parts
-    if len(others) > 1 and any_has(first, "number") and not any_has(first, "grounded", "unknown"):
-        parts = others
-    last = parts[-1]
-    at = find(last, *BOUNDARIES)
-    is_sum = any_has(last[at:], "number") and not any_has(last[at:], "grounded", "unknown", "not")
-    return [*parts[:-1], last[:at]] if is_sum else parts
-
-
-def _with_shared_words(parts: Sequence[Sequence[Word]]) -> list[Sequence[Word]]:
-    """In "both the big and the small red one", "both" counts the parts, and each is red. In
-    "the big green and blue balls", each is big and a ball."""
-    shared = list(parts)
-    for at in reversed(range(len(parts) - 1)):
-        part = [word for word in parts[at] if not (word.has("all") and word.has("number"))]
-        part = list(parts[at]) if any_has(part, "things", "plural") else part
-        if any_has(part, "grounded") and not any_has(part, *NOUNS):
-            span = phrase_spans(shared[at + 1])[0]
-            following, kinds = (
-                shared[at + 1][span],
-                ["noun", *["color"] * (not any_has(part, "color"))],
-            )
-            if any_has(following[:1], "color") and any_has(following, "things", "plural"):
-                sizes = [word for word in part[: find(part, "color")] if word.has("quality")]
-                shared[at + 1] = (
-                    [*sizes, *shared[at + 1]] if "color" not in kinds else shared[at + 1]
-                )
-            part += [word for word in following if word.has(*kinds)]
-        shared[at] = part
-    return shared
 
 
 def _alternatives(words: Sequence[Word]) -> list[Sequence[Word]]:

@@ -52,7 +52,8 @@ def cut_into_pieces(terms: Sequence[Term], has_positions: bool) -> tuple[list[Pi
         if complement.kind == "region" and term.is_distance:
             # "Furthest to the left" and "near the top" only sharpen the region.
             far = bool(term.relation and term.relation.main.remoteness > 0)
-            handed_on = "most" if far else term.degree or handed_on
+            is_from = len(term.keys) > 1  # "furthest from the left" is the other way
+            handed_on = ("least" if is_from else "most") if far else term.degree or handed_on
             continue
         if term.is_distance and any(each.is_distance for each in terms[at + 1 : at + 2]):
             handed_on = term.degree  # "furthest away" is one relation

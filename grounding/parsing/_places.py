@@ -16,6 +16,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 _BIT = 0.75  # object lengths in "a bit"
+_TO_EDGE = 0.42  # of the workspace, from its middle
 _NAMES_PLACE = (*PREPOSITIONS, *REGIONS, "direction")
 
 
@@ -105,8 +106,13 @@ class PlaceReader:
             return Anchor("spot", spot=spots[0])
         if not landmark:
             part = min(roles & {"corner", "edge", "middle"}, default="")
-            if distances and part:  # "2 cm from the edge" is no shift
+            is_away = any(t.has("far") and t.terms[-1].keys[1:] for t in head)
+            if (is_away and "me" not in roles) or (distances and part):  # "2 cm from the edge"
                 return Anchor("unread")
+            if {"middle", "edge"} <= roles and any(heading):
+                return Anchor(
+                    "spot", spot=(0.5 + _TO_EDGE * heading[0], 0.5 + _TO_EDGE * heading[1])
+                )
             if distances and any(heading):
                 return Anchor("shift", (), heading, distances)
             is_region = part or field or roles & {"on", "in", "to", "side", "surface", "most"}
@@ -134,7 +140,7 @@ class PlaceReader:
         if distances and roles & {"far", "of"}:
             return Anchor("near", landmarks, distances=distances)
         if "far" in roles:
-            return Anchor("far", landmarks)
+            return Anchor("unread") if "side" in roles else Anchor("far", landmarks)
         if roles & {"near", "side", "edge", "corner"}:
             return Anchor("near", landmarks, field=field)
         if roles & {"on", "middle"}:

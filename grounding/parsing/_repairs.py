@@ -32,6 +32,9 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     phrase = again[new[0]]
     if (link := _same_link(said, old, phrase)) is not None:
         return [*said[:link], *phrase, *said[link + 1 :]]
+    repeats = [_keys(phrase) <= _keys(said[span]) for span in old]
+    if any_has(said, "and") and not moves and _keys(phrase) and any(repeats):
+        return [*said[: old[0].start], *again]  # "red and blue, no, only blue"
     likeness = [(_likeness(said[span], denied or phrase), at) for at, span in enumerate(old)]
     span = old[max(likeness)[1]]
     kept = said[span.stop :] if moves or not any_has(phrase[:1], *DETERMINERS) else []
@@ -78,16 +81,23 @@ def _role(word: Word) -> str:
     )
 
 
+def _keys(words: Sequence[Word]) -> set[str]:
+    return {word.term.key for word in words if word.has("grounded")}
+
+
 def _likeness(old: Sequence[Word], new: Sequence[Word]) -> tuple[bool, int]:
+    """To say a word again corrects nothing, but to deny it shows which phrase is meant."""
     roles = {_role(word) for word in old} & {_role(word) for word in new} - {""}
-    keys = [{word.term.key for word in words if word.has("grounded")} for words in (old, new)]
-    return bool(roles), len(keys[0] & keys[1])
+    changes = any_has(new, "not") or not _keys(new) or not _keys(new) <= _keys(old)
+    return bool(roles) and changes, len(_keys(old) & _keys(new))
 
 
 def _mended(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:
     """A whole new phrase stands alone. Bare words, or only another size or place, keep the rest:
     "the big red one, no, the small one" is red."""
     roles = {_role(word) for word in new} - {""}
+    if roles == {"number"} and any_has(old[:1], "placeholder", "indefinite"):
+        return [*(word for word in new if _role(word)), *old[1:]]  # "one red one, no, two"
     is_whole = any_has(new[:1], *DETERMINERS) and any_has(new, "color", "noun")
     if is_whole or not roles or not roles <= {_role(word) for word in old}:
         return list(new)

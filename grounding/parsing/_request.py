@@ -21,6 +21,9 @@ from grounding.parsing._terms import Term, read_terms
 from grounding.parsing._vocabulary import Vocabulary
 from grounding.parsing._words import (
     BOUNDARIES,
+    DESCRIBING,
+    NOUNS,
+    VERBS,
     Word,
     any_has,
     as_operator,
@@ -29,7 +32,9 @@ from grounding.parsing._words import (
     terms_of,
 )
 
-Mood = Literal["order", "question", "halt", "prohibition", "withdrawn", "later", "unable", "chat"]
+Mood = Literal[
+    "order", "question", "halt", "prohibition", "withdrawn", "later", "condition", "unable", "chat"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,8 @@ class Request:
             return "unable"
         if any(clause.mood == "later" and not clause.verb for clause in self.clauses):
             return "later"  # "when I say go, take it"
+        if self._has_condition:
+            return "condition"
         if any(clause.asks for clause in self.clauses):
             return "order"
         mood: Mood
@@ -60,6 +67,21 @@ class Request:
             if mood in moods:
                 return mood
         return "withdrawn" if any_has(self.words, "retract") else "chat"
+
+    @property
+    def _has_condition(self) -> bool:
+        """One about the table. "If there is a red one, take it" needs no test of its own."""
+        at = find(self.words, "if")
+        rest = self.words[at + 1 :]
+        condition = rest[: find(rest, *BOUNDARIES)]
+        orders = [clause for clause in self.clauses if clause.asks and clause.verb]
+        if not orders or not (any_has(condition, "grounded") or any_has(condition[-1:], "not")):
+            return False
+        leads = not any_has(self.words[:at], "grounded")
+        verbs = condition[: find(condition, "grounded")]
+        if leads and any_has(verbs, *VERBS) and len(self.clauses) == 1:
+            return False  # "if you would just take it"
+        return not (leads and all(clause.is_anaphoric for clause in orders))
 
     @cached_property
     def orders(self) -> list[Order]:
@@ -120,6 +142,25 @@ class Request:
         return " ".join(w.term.text for w in self.clauses[0].words if not w.has("filler", "again"))
 
     @property
+    def is_only_a_place(self) -> bool:
+        """As "on the blue one" and "further left" are, with no verb and nothing to go there."""
+        said = self.clauses[0].words if self.fragment else []
+        before = said[: find(said, *LINKS, "region")]
+        is_adjective = any_has(said, *NOUNS) and not any_has(said, "link", "place", "article")
+        has_object = (
+            any_has(before, *DESCRIBING) or any_has(said, "copula", "comma") or is_adjective
+        )
+        return len(before) < len(said) and not has_object
+
+    @property
+    def denied(self) -> list[str]:
+        """What "not the red one, the green one" begins by denying."""
+        said = self.clauses[0].words if self.fragment else []
+        first = said[: find(said, *BOUNDARIES)]
+        is_replaced = any_has(first[:1], "not") and any_has(said[len(first) :], "grounded")
+        return [word.term.text for word in first if is_replaced and word.has("grounded")]
+
+    @property
     def names_support(self) -> bool:
         """Whether it says "on" some other object."""
         return any_has(self.words[find(self.words, "support") :], "quality", "it")
@@ -144,8 +185,8 @@ class Request:
         """Whether it has a verb and a noun of its own, as a reply seldom has."""
         return any_has(self.words, "pick", "carry") and any_has(self.words, "thing", "noun")
 
-    def said(self, cue: str) -> Iterator[str]:
-        return (word.term.text for word in self.words if word.has(cue))
+    def said(self, *tags: str) -> Iterator[str]:
+        return (word.term.text for word in self.words if word.has(*tags))
 
     def _orders_of(self, clause: Clause) -> list[Order]:
         if id(clause) not in self._read:

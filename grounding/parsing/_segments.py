@@ -99,6 +99,8 @@ def _is_hesitant_repair(words: Sequence[Word], at: int) -> bool:
 
 def _separates(words: Sequence[Word], at: int) -> bool:
     word = words[at]
+    if word.has("purpose"):
+        return word.has("before") and any_has(words[at + 1 : at + 2], *VERBS)  # "before taking"
     if word.has("leave") and any_has(words[at + 1 : at + 2], *DETERMINERS):
         return False  # "never mind the red one"
     if not word.has("no") or word.has(*_SEPARATORS):
@@ -115,7 +117,7 @@ def _separates(words: Sequence[Word], at: int) -> bool:
         return False
     is_after_phrase = at > 0 and words[at - 1].has("grounded", *NOUNS, *BOUNDARIES)
     return following.has(*DETERMINERS, *VERBS, "not", "place", "dont") or (
-        is_after_phrase and following.has("grounded")
+        is_after_phrase and following.has("grounded", "number", "link")
     )
 
 

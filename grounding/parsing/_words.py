@@ -123,6 +123,8 @@ def _word(
         cues = frozenset()
     is_learned = term.key in vocabulary.attributes or term.key in vocabulary.relations
     is_guess = term.degree == "hedge" and term.key != term.text
+    if "purpose" in cues and "filler" not in cues and not (is_idiom or term.known):
+        return Word(term, cues | {"unknown"})  # unless it turns out to open a clause
     if is_idiom or (cues and not term.classes and (not is_learned or is_guess)):
         text = " ".join(each.text for each in said)
         return Word(Term(text, (text,), marks=vocabulary.grammar.marks_of(text)), cues)

@@ -1,0 +1,107 @@
+"""Requests on which a listener that half listens would do the wrong thing.
+
+Turns are parted by ">>". The table is that of test_instructions.py.
+"""
+
+import pytest
+
+from tests.grounding.drawn import table
+from tests.grounding.listener.test_instructions import ask, cases, done
+
+
+def last_answer(turns):
+    answer = None
+    for text in turns.split(">>"):
+        is_question = answer is not None and answer.status == "ambiguous"
+        answer = ask(text, **{"narrowing" if is_question else "after": answer})
+    return answer
+
+
+DONE = """
+f c       | take the blue one, but first take the yellow one
+f c       | before picking up the blue one, pick up the yellow one
+f c       | take the blue one, and before that the yellow one
+c>        | move blue up >> a bit to the left
+c>        | move blue up >> now left
+c>f       | take the blue one >> on the yellow one
+f>e       | put blue on the big green one >> not the blue one, the yellow one
+f!        | point at the blue one >> now the yellow one
+e>c       | put the green one on blue >> put the big one on blue
+e!        | take the green one >> point at the big one
+e         | point at the green ones >> take the bigger one
+d! e! e   | point at the green ones and take the bigger one
+a b       | the first and second red ones from the left
+c         | the blue one, if it's no trouble
+c         | take the yellow one and the blue one, no, only the blue one
+a>d       | put the small red one on the big green one, no the small one
+c         | take the blue one, I need the yellow one for myself
+c a       | the top row except the middle one
+a         | the red one furthest from the right
+b e       | everything bigger than the blue one
+"""
+
+NOT_DONE = """
+put the red one on the green one >> the big green one
+move blue >> the yellow one
+move blue >> not on the yellow one
+move blue >> anywhere but on the yellow one
+put blue on the green one >> next to the big one
+take everything, the blue one is mine
+take all the blocks, the blue one first
+if there's a purple block, take the blue one
+take the blue one if there is no yellow one
+take the leftmost red block if it's green
+take the blue one, if not, the yellow one
+move the blue one away from the edge
+move the blue one away from the left edge
+take all but one of the red ones
+take one of each colour
+take every other block
+take the block off the blue one
+take the block before the blue one
+put blue next to the big green one, but not on the left
+put blue in a corner but not the top left
+put blue on the far side of the big green one
+take a look at the blue one
+take a picture of the blue one
+I'll take the blue one myself
+"""
+
+
+@pytest.mark.parametrize("steps, turns", cases(DONE))
+def test_what_is_done(steps, turns):
+    answer = last_answer(turns)
+    assert (answer.status, done(answer)) == ("ok", steps), answer.reason
+
+
+@pytest.mark.parametrize("turns", NOT_DONE.strip().splitlines())
+def test_what_is_not(turns):
+    assert last_answer(turns).status != "ok"
+
+
+@pytest.mark.parametrize(
+    "turns",
+    ["take a red one and another red one", "take one red one, no two",
+     "put a red block on blue and a red block on yellow",
+     "put one red block on blue and the other one on yellow"],
+)  # fmt: skip
+def test_a_second_red_one_is_another(turns):
+    assert sorted(step.object for step in last_answer(turns).steps) == ["a", "b"]
+
+
+def test_but_only_narrows():
+    assert last_answer("take the red ones, but only the small one").referents == ["a"]
+
+
+def test_the_closest_to_an_object_does_not_go_there():
+    assert ">" not in done(last_answer("take the second closest block to the yellow one"))
+
+
+def test_the_middle_of_an_edge():
+    x, y = last_answer("put blue in the middle of the bottom edge").destination.point
+    assert abs(x - 320) < 30 and y > 420
+
+
+def test_the_top_of_a_tower_is_in_the_tower():
+    scene = table(("red", 300, 300), ("green", 300, 260), ("blue", 80, 60))
+    assert done(ask("take the top one from the stack", scene)) in ("", "b")
