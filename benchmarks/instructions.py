@@ -10,7 +10,7 @@ object, as a plain ranker would.
 import argparse
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,9 @@ from benchmarks.perception_corpora import Labelled, photos
 from grounding import Lexicon, Resolution
 from sensors import Scene
 
-OWN_REQUESTS = Path(__file__).with_name("instructions.jsonl")  # model-written
+# Both are model-written. The errors on the second are not to be read, or it stops being a guide.
+OWN_REQUESTS = Path(__file__).with_name("instructions.jsonl")
+HELD_OUT = Path(__file__).with_name("instructions_held_out.jsonl")
 
 Line = dict[str, Any]
 
@@ -92,30 +94,26 @@ def print_table(title: str, counts: Mapping[str, Counter]) -> None:
         print(f"{kind:12}{n['all']:5}{done:>13}{wrong:10.1%}{peer:>8}{peer_wrong:8.1%}")
 
 
-def request_sets(held_out: bool) -> Iterator[tuple[str, list[Line]]]:
-    given, own = (
-        [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-        for path in (DATA / "photos" / "requests.jsonl", OWN_REQUESTS)
-    )
-    yield "requests.jsonl, two lines of each three", [r for i, r in enumerate(given) if i % 3 != 2]
-    if held_out:
-        yield "requests.jsonl, every third line", given[2::3]
-        yield "requests.jsonl, all", given
-    yield OWN_REQUESTS.name, own
+def requests_in(path: Path) -> list[Line]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--errors", action="store_true", help="list the failures")
-    parser.add_argument("--held-out", action="store_true", help="also score every third line")
+    parser.add_argument("--held-out", action="store_true", help="also score the held-out requests")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the perceived scenes")
     options = parser.parse_args()
     perceive = Memory(options.cache, verbose=0).cache(perceived)
     scenes = {
         each.path.relative_to(DATA / "photos").as_posix(): perceive(each) for each in photos()
     }
-    for title, requests in request_sets(options.held_out):
-        print_table(title, score(requests, scenes, options.errors))
+    given = DATA / "photos" / "requests.jsonl"
+    for path in (given, OWN_REQUESTS):
+        print_table(path.name, score(requests_in(path), scenes, options.errors))
+    if options.held_out:
+        print_table("requests.jsonl, every third", score(requests_in(given)[2::3], scenes, False))
+        print_table(HELD_OUT.name, score(requests_in(HELD_OUT), scenes, False))
 
 
 if __name__ == "__main__":
