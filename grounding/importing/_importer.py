@@ -134,9 +134,13 @@ def _name_scenes(pictures: Pictures, remarks: list[Remark], fps: float | None) -
         return [found[index] for index in range(len(remarks))]
     scenes = []
     for remark in remarks:
+        if remark.image is None and remark.start is not None:
+            raise InputError(
+                f"{remark.place}: this has a time but names no image, and images have no times; "
+                "give --fps if they are a video's frames, or else a table with a column image"
+            )
         if remark.image is None:
-            advice = "" if remark.start is None else ", or give --fps to match images by time"
-            raise InputError(f"{remark.place}: name the image in a column image{advice}")
+            raise InputError(f"{remark.place}: name the image in a column image")
         try:
             scenes.append(pictures.find(remark.image))
         except InputError as error:

@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from grounding._errors import InputError
 from grounding.live._requests import Body
 from grounding.live.web._guards import MAX_BODY_BYTES, MAX_FILE_BYTES, read_body
 from grounding.live.web._replies import Empty, Reply
@@ -45,6 +46,11 @@ class Endpoint:
         asked: list[Any] = []
         if self.method == "POST" and not self.at_once:
             sent = await read_body(request, self.limit)
+            is_form = request.headers.get("content-type", "").startswith("multipart/")
+            if self.body is bytes and is_form:
+                raise InputError(
+                    "send the file itself as the body (curl --data-binary), not a form"
+                )
             if self.body is not None:
                 body = self.body
                 asked = [

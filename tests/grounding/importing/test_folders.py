@@ -59,6 +59,11 @@ def test_a_name_is_never_matched_with_another_folders_image(photos):
             pictures.find(elsewhere)
 
 
+def test_subtitles_do_not_say_which_photo_they_are_about(refused, photos, saved):
+    subtitles = saved("talk.srt", "1\n00:00:01,000 --> 00:00:02,000\nthe red one\n")
+    assert "has a time but names no image" in refused(photos, "--transcript", subtitles)
+
+
 def test_numbered_frames_are_matched_by_time(imported, refused, photos, saved):
     table = saved("talk.csv", "time,text\n2.1,second\n0,first\n")
     assert "--fps" in refused(photos, "--transcript", table)

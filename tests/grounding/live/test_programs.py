@@ -61,6 +61,7 @@ def test_uploads_have_the_guards_and_limits_of_the_rest(client, photo):
     for path in ("/api/resolve?text=red", "/api/picture"):
         assert client.post(path, content=bytes(13 << 20)).status_code == 413
         assert "not an image" in client.post(path, content=b"photo.png").json()["error"]
+        assert "not a form" in client.post(path, files={"file": photo}).json()["error"]
     assert "text" in client.post("/api/resolve", content=photo).json()["error"]
     assert "tagret" in resolve(client, photo, "red", tagret="1").json()["error"]
     assert resolve(client, photo, "red " * 401).status_code == 400
