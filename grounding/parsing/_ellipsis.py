@@ -9,11 +9,8 @@ from grounding.parsing._noun_phrases import (
     phrase_spans,
 )
 from grounding.parsing._place_words import tokens_of
-from grounding.parsing._terms import Term
 from grounding.parsing._vocabulary import Vocabulary
-from grounding.parsing._words import BOUNDARIES, NOUNS, VERBS, Word, any_has, find, terms_of
-
-_IT = Word(Term("", ("",), frozenset({"pronoun"})), frozenset({"pronoun", "it"}))
+from grounding.parsing._words import BOUNDARIES, IT, NOUNS, VERBS, Word, any_has, find, terms_of
 
 
 def without_particles(words: Sequence[Word]) -> list[Word]:
@@ -77,10 +74,10 @@ def as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
     ):
         words = [word for word in words if word is not said[-1]]  # "put it down" says not where
     if len(words) > 2 and " ".join(w.term.text for w in words[-2:]) in supports:
-        return [*words[:-1], _IT]  # "and the red one on top"
+        return [*words[:-1], IT]  # "and the red one on top"
     spans, link = phrase_spans(words), find(words, *LINKS)
     if len(spans) == 1 and link < spans[0].start and not any_has(words[:link], "unknown"):
-        return [*words[:link], _IT, *words[link:]]
+        return [*words[:link], IT, *words[link:]]
     return words
 
 

@@ -37,7 +37,7 @@ Cue = Literal[
     "before", "after", "whether", "how_many", "which", "where", "what_color", "ask", "repair",
     "retract", "pause", "instead", "again", "yes", "no", "all", "any", "indefinite", "except", "it",
     "them", "rest", "thing", "things", "plural", "row", "column", "pile", "cluster", "filler",
-    "attributive", "case", "topic", "purpose", "nominal",
+    "attributive", "case", "topic", "purpose", "nominal", "claim",
 ]  # fmt: skip
 
 _SHORTEST_STEM = 3  # letters

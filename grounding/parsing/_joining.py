@@ -18,6 +18,7 @@ from grounding.parsing._words import (
     DESCRIBING,
     DETERMINERS,
     GROUPS,
+    IT,
     NOUNS,
     VERBS,
     Word,
@@ -61,7 +62,18 @@ def read_clauses(words: Sequence[Word]) -> list[Clause]:
             clauses.append(Clause(mood, segment.verb, segment.words, segment.opener))
     if denial or (any_has(opener, "retract") and not any_has(opener[:1], "and")):
         _withdraw(clauses)
+    _leave_speakers_share(clauses)
     return _in_order_of_time(clauses)
+
+
+def _leave_speakers_share(clauses: Sequence[Clause]) -> None:
+    """Alone, "I'll take the red one" asks for it. With "you take the blue one", it keeps it."""
+    asking = [clause for clause in clauses if clause.asks]
+    orders = [each for each in asking if each.verb and not any_has(each.words, "claim", "want")]
+    if any(not (each.is_anaphoric or any_has(each.words, "me", "again")) for each in orders):
+        for clause in asking:
+            if any_has(clause.words, "claim"):
+                clause.mood = "prohibition"
 
 
 def _singles_out_of_all(last: Clause, segment: Segment, mood: Mood) -> bool:
@@ -148,8 +160,8 @@ def _may_qualify(clauses: Sequence[Clause], segment: Segment) -> bool:
     """Whether unknown words on their own may add to a description: "the red one, wooden"."""
     if not (clauses and clauses[-1].asks):
         return False
-    if any_has(segment.opener, *_CORRECTIONS) and any_has(segment.words, "particle"):
-        return clauses[-1].moves  # "slide it up, sorry, down"
+    if any_has(segment.opener, *_CORRECTIONS, "and") and any_has(segment.words, "particle"):
+        return clauses[-1].moves  # "slide it up, sorry, down", or "left and then up"
     return not any_has(segment.opener, "stop") and any_has(segment.words, "unknown")
 
 
@@ -175,6 +187,8 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
         span, phrase = head_span(last.words), [word for word in new.words if not word.has("again")]
         place = last.words[span.stop :] if last.moves and not names_place(phrase) else []
         clauses.append(_with_same_verb(last, replace(new, words=[*phrase, *place])))
+    elif new.is_fragment and _is_next_leg(last, new):
+        clauses.append(_with_same_verb(last, replace(new, words=[IT, *new.words])))
     elif new.is_fragment and _goes_on(last, segment):
         last.words = [*last.words, *opener, *new.words]
     elif new.is_fragment and last.asks and last.verb:  # "take the red one, then the blue one"
@@ -188,6 +202,16 @@ def _is_another(fragment: Clause) -> bool:
     """As "the ball too" is, with or without an "and"."""
     said = [word for word in fragment.words if word.has("again") or not word.has("filler")]
     return any_has(said[:1], "article") and any_has(said[-1:], "again")
+
+
+def _is_next_leg(last: Clause, fragment: Clause) -> bool:
+    """As "then down a bit" is after "move it left"."""
+    if not (last.asks and last.verb == "put" and any_has(fragment.opener, "then")):
+        return False
+    ways = [word for word in fragment.words if word.has("region", "particle")]
+    is_return = any(word.has("region") and word.has("particle") for word in ways)  # "then back"
+    is_way = bool(ways) and not (is_return or any_has(fragment.words, "quality", "placeholder"))
+    return is_way and any_has([*last.after_head, last.words[-1]], "region", "particle")
 
 
 def _only_ends_move(last: Clause, new: Clause) -> bool:

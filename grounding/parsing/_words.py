@@ -44,6 +44,9 @@ class Word(NamedTuple):
         return Word(Term(self.term.text, (self.term.text,)), frozenset({"filler"}))
 
 
+IT = Word(Term("", ("",), frozenset({"pronoun"})), frozenset({"pronoun", "it"}))  # left unsaid
+
+
 def any_has(words: Iterable[Word], *tags: str) -> bool:
     return any(not word.tags.isdisjoint(tags) for word in words)
 

@@ -38,6 +38,10 @@ c         | take the blue one, I need the yellow one for myself
 c a       | the top row except the middle one
 a         | the red one furthest from the right
 b e       | everything bigger than the blue one
+c         | I'll take the yellow one and you take the blue one
+c         | can you get the blue one? I'll take the yellow one
+c         | I'll take the blue one, give it to me
+f c       | I'll take the yellow one, and give me the blue one too
 """
 
 NOT_DONE = """
@@ -87,6 +91,14 @@ def test_what_is_not(turns):
 )  # fmt: skip
 def test_a_second_red_one_is_another(turns):
     assert sorted(step.object for step in last_answer(turns).steps) == ["a", "b"]
+
+
+@pytest.mark.parametrize("second", ["then down", "and then down a bit"])
+def test_each_leg_of_a_move_starts_where_the_last_ended(second):
+    there, back = last_answer(f"move blue up, {second}").steps
+    assert (there.object, back.object) == ("c", "c")
+    assert there.destination.point[0] == back.destination.point[0]
+    assert 0 < back.destination.point[1] - there.destination.point[1] <= 60
 
 
 def test_but_only_narrows():

@@ -228,6 +228,14 @@ def test_a_definition_teaches(language, definition, request_):
     assert done(lexicon(language).teach(TABLE, definition).resolve(TABLE, request_)) == "d"
 
 
+@pytest.mark.parametrize(
+    "language, text",
+    [("es", "yo cojo el rojo y tú coges el azul"), ("zh", "我拿红色的，你拿蓝色的")],
+)
+def test_what_the_speaker_will_take_is_left(language, text):
+    assert done(lexicon(language).resolve(TABLE, text)) == "c"
+
+
 @pytest.mark.parametrize("language", ["de", "en", "es", "ja", "zh"])
 def test_a_shipped_file_has_every_table_and_reason(language):
     grammar, english = Grammar.of(language), Grammar.of("en")
@@ -239,5 +247,5 @@ def test_a_shipped_file_has_every_table_and_reason(language):
     assert grammar.teach.defines and grammar.teach.describes
     # The rest are needed only by languages that have such words.
     optional = {"goal", "particle", "negation", "before", "after", "instead", "things", "carry"}
-    optional |= {"purpose", "nominal"}
+    optional |= {"purpose", "nominal", "claim"}
     assert set(english.cues) - set(grammar.cues) <= optional
