@@ -31,6 +31,7 @@ class Deed:
     destinations: list[Destination] = field(default_factory=list)
     place: Place | None = None
     located: Located | None = None
+    is_covered: bool = False  # whether an earlier order has put something on one of the objects
 
     @property
     def moves(self) -> bool:
@@ -57,6 +58,7 @@ class Planner:
     def __init__(self, situation: Situation, request: Request, discourse: Discourse) -> None:
         self.situation, self.request, self.discourse = situation, request, discourse
         self.moved: dict[int, Destination] = {}
+        self.contained: set[int] = set()  # those of them that went into something
 
     def deeds(self) -> list[Deed]:
         """Of the orders that act. The others only say what is to be left, or what "it" is."""
@@ -75,6 +77,7 @@ class Planner:
                 continue
             if deeds and _only_prepares(deeds[-1], deed):
                 deed.references += [r for r in deeds.pop().references if r not in deed.references]
+            deed.is_covered = self._takes_from_under(deed)
             deeds.append(deed)
             self._move(deed)
         return deeds
@@ -184,10 +187,22 @@ class Planner:
                 known[landmark] = discourse.latest
         return known
 
+    def _takes_from_under(self, deed: Deed) -> bool:
+        gone = self.contained | self.discourse.picked
+        supports = {i: each.object for i, each in self.moved.items() if i not in gone}
+        for index, step in zip(deed.objects, deed.steps, strict=False):
+            if step.action != "point" and step.object in supports.values():
+                return True
+            supports.pop(index, None)
+        return False
+
     def _move(self, deed: Deed) -> None:
         self.discourse.picked |= set(deed.objects if deed.order.act == "pick" else ())
         reached = dict(zip(deed.objects, deed.destinations, strict=False))
         if reached:
+            self.contained -= set(reached)
+            if deed.place and any(anchor.kind == "in" for anchor in deed.place.anchors):
+                self.contained |= set(reached)
             self.moved = {i: each for i, each in self.moved.items() if i not in reached} | reached
             scene = self.situation.view.scene
             objects = (

@@ -60,7 +60,8 @@ def _put_on(
 ) -> Spot:
     layout, moved, base = support.layout, support.moved, support.landmarks[0]
     objects = support.situation.view.scene.objects
-    others = [index for index in range(len(objects)) if index not in (moved, base)]
+    apart = {moved, base, *_beneath(base, [each.id for each in objects], earlier)}
+    others = [index for index in range(len(objects)) if index not in apart]
     piled = [i for i in earlier if i in others and earlier[i].object]
     piled = [i for i in piled if layout.holds(base, layout.centroids[i])]
     obstacles = [i for i in others if layout.lies_on(i, base) and i not in piled] + piled
@@ -73,6 +74,16 @@ def _put_on(
         return Spot(None, "nowhere")
     top = base if support.anchor.kind == "in" else obstacles[-1]  # a pile grows at its top
     return Spot(_at(layout.centroids[top], objects[top].id))
+
+
+def _beneath(top: int, ids: Sequence[str], earlier: Mapping[int, Destination]) -> list[int]:
+    """What the earlier steps have left under an object. From above, those seem to lie on it."""
+    below: list[int] = []
+    while top in earlier and (support := earlier[top].object):
+        if (top := ids.index(support)) in below:
+            break
+        below.append(top)
+    return below
 
 
 def _best(

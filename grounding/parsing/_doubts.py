@@ -99,8 +99,11 @@ def unmeasured_words(vocabulary: Vocabulary, words: Sequence[Word]) -> dict[str,
 
 
 def _is_adverb(words: Sequence[Word], at: int, endings: Sequence[str]) -> bool:
-    """Of "gently", unless it stands as in "the curly one" or "the red butterfly"."""
+    """Of "gently", unless it stands as in "the curly one", "the red butterfly" or "it is too
+    early to"."""
     if not words[at].term.text.endswith(tuple(endings)):
+        return False
+    if any_has(words[at + 1 : at + 2], "toward") and any_has(words[at + 2 : at + 3], *VERBS):
         return False
     for span in phrase_spans(words):
         if span.start < at < span.stop:

@@ -34,6 +34,7 @@ REASON_SLOTS: dict[str, set[str]] = {
     "nowhere": {"place"},
     "outside": {"place"},
     "occupied": {"place"},
+    "covered": set(),
     # Questions.
     "confirm": {"objects"},
     "proceed": set(),

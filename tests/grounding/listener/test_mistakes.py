@@ -41,6 +41,8 @@ b e       | everything bigger than the blue one
 c         | I'll take the yellow one and you take the blue one
 c         | can you get the blue one? I'll take the yellow one
 c         | I'll take the blue one, give it to me
+c>f f!    | put blue on yellow, then point at yellow
+c>f c> f  | put blue on yellow, then move blue down, then take yellow
 f c       | I'll take the yellow one, and give me the blue one too
 """
 
@@ -69,6 +71,10 @@ put blue on the far side of the big green one
 take a look at the blue one
 take a picture of the blue one
 I'll take the blue one myself
+it's too early to take the blue one
+it is costly to take the blue one
+put blue on yellow, then take yellow
+put blue on yellow and yellow on blue
 """
 
 
@@ -99,6 +105,13 @@ def test_each_leg_of_a_move_starts_where_the_last_ended(second):
     assert (there.object, back.object) == ("c", "c")
     assert there.destination.point[0] == back.destination.point[0]
     assert 0 < back.destination.point[1] - there.destination.point[1] <= 60
+
+
+@pytest.mark.parametrize("third", ["green", "red", "blue"])
+def test_a_tower_grows_at_its_top(third):
+    scene = table(("blue", 80, 90), ("red", 300, 90), ("green", 500, 90), ("yellow", 300, 380))
+    answer = ask(f"put red on blue and green on red and yellow on {third}", scene)
+    assert done(answer) == "b>a c>b d>c"
 
 
 def test_but_only_narrows():
