@@ -56,8 +56,8 @@ class _Checks:
         is_sure = all(each.choice.status == "ok" for each in deed.references)
         if is_sure and deed.located and deed.located.reason:
             yield refuse(deed.located.reason)
-        if is_sure and deed.is_covered:
-            yield refuse(self.say("covered"))
+        if is_sure and deed.hindrance:
+            yield refuse(self.say(deed.hindrance))
 
     def doubts(self) -> Iterator[Objection]:
         deed = self.deed

@@ -31,7 +31,7 @@ class Deed:
     destinations: list[Destination] = field(default_factory=list)
     place: Place | None = None
     located: Located | None = None
-    is_covered: bool = False  # whether an earlier order has put something on one of the objects
+    hindrance: str = ""  # the name of the reason's frame, if an earlier order rules this one out
 
     @property
     def moves(self) -> bool:
@@ -76,8 +76,11 @@ class Planner:
                     _doubt_if_singled_out(deeds[-1], deed)
                 continue
             if deeds and _only_prepares(deeds[-1], deed):
+                self.discourse.picked -= set(deeds[-1].objects)
                 deed.references += [r for r in deeds.pop().references if r not in deed.references]
-            deed.is_covered = self._takes_from_under(deed)
+            if deeds:
+                _doubt_if_landmark_is_meant_too(deeds[-1], deed)
+            deed.hindrance = self._hindrance(deed)
             deeds.append(deed)
             self._move(deed)
         return deeds
@@ -187,14 +190,16 @@ class Planner:
                 known[landmark] = discourse.latest
         return known
 
-    def _takes_from_under(self, deed: Deed) -> bool:
+    def _hindrance(self, deed: Deed) -> str:
+        if deed.located and self.discourse.picked & set(deed.located.landmarks):
+            return "taken"
         gone = self.contained | self.discourse.picked
         supports = {i: each.object for i, each in self.moved.items() if i not in gone}
         for index, step in zip(deed.objects, deed.steps, strict=False):
             if step.action != "point" and step.object in supports.values():
-                return True
+                return "covered"
             supports.pop(index, None)
-        return False
+        return ""
 
     def _move(self, deed: Deed) -> None:
         self.discourse.picked |= set(deed.objects if deed.order.act == "pick" else ())
@@ -226,11 +231,23 @@ def _doubt_if_singled_out(deed: Deed, remark: Deed) -> None:
         deed.references[0] = replace(first, choice=first.choice.failed("unsure", "ambiguous"))
 
 
+def _doubt_if_landmark_is_meant_too(put: Deed, deed: Deed) -> None:
+    """After "put red on blue", "them" may be both."""
+    first = deed.references[0]
+    is_plural = any(each.quantity.anaphor == "them" for each in deed.order.selections)
+    is_lone = len(deed.objects) == 1 and deed.objects == put.objects and bool(put.landmarks)
+    if is_plural and is_lone and first.choice.status == "ok" and not first.choice.is_settled:
+        deed.references[0] = replace(first, choice=first.choice.failed("unsure", "ambiguous"))
+
+
 def _only_prepares(first: Deed, second: Deed) -> bool:
     """Whether the first says nothing that the second does not: "take it and put it there"."""
     if first.order.act != "pick" or second.order.act == "point":
         return False
-    landmarks = second.located.landmarks if second.located else []
+    is_handed_over = any(word.has("me") for word in first.order.words)
+    is_found_anew = any(term.degree for each in second.landmarks for term in each.terms)
+    may_stay = not (is_handed_over or is_found_anew)
+    landmarks = second.located.landmarks if second.located and may_stay else []
     return set(first.objects) <= {*second.objects, *landmarks}
 
 

@@ -81,6 +81,19 @@ def as_a_put(words: list[Word], supports: Container[str]) -> list[Word]:
     return words
 
 
+def start_of_layers(words: Sequence[Word]) -> int:
+    """Where a stack's order is spelt out, "with red on top" or "from top to bottom"; or the end."""
+    head = head_span(words).stop
+    for at in range(head, len(words)):
+        rest = words[at + 1 :]
+        regions = [word for word in rest if word.has("region")]
+        is_range = len(regions) > 1 and any_has(rest[:1], "region") and any_has(rest[1:2], "toward")
+        names_layer = any_has(rest[:2], "quality") and (bool(regions) or any_has(rest, "support"))
+        if (words[at].has("link", "comma") and is_range) or (words[at].has("with") and names_layer):
+            return at
+    return len(words)
+
+
 def without_sums(parts: list[list[Word]]) -> list[list[Word]]:
     """Without what only counts a list: "two things, A and B", or "A and B, both of them"."""
     if len(parts) < 2:

@@ -35,6 +35,7 @@ REASON_SLOTS: dict[str, set[str]] = {
     "outside": {"place"},
     "occupied": {"place"},
     "covered": set(),
+    "taken": set(),
     # Questions.
     "confirm": {"objects"},
     "proceed": set(),

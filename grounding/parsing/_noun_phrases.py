@@ -85,12 +85,13 @@ def head_span(words: Sequence[Word]) -> slice:
 def conjuncts(words: Sequence[Word], moves: bool) -> list[list[Word]]:
     """Of "the red one, the blue one and the big cube". Not of "the big and red one", nor of the
     two landmarks in "between A and B"."""
-    if not any_has(words, "and") or (not moves and any_has(words, "copula")):
+    if not moves and (any_has(words, "copula") or not any_has(words, "and")):
         return [list(words)]
     parts: list[list[Word]] = [[]]
     for at, word in enumerate(words):
         rest = words[at + 1 :]
-        joins = word.has("and") or (word.has("comma") and any_has(rest, "and"))
+        is_list = word.has("comma") and (any_has(rest, "and") or _are_two_puts(parts[-1], rest))
+        joins = word.has("and") or is_list
         if joins and _are_two(parts[-1], rest, moves):
             parts.append([])
         else:
@@ -108,6 +109,13 @@ def names_place(words: Sequence[Word]) -> bool:
     return any_has(words[spans[0].stop :], *LINKS, "region") or (
         ends_in_direction and any_has(phrase[-2:-1], "quality", *NOUNS)
     )
+
+
+def _are_two_puts(first: Sequence[Word], rest: Sequence[Word]) -> bool:
+    """As "red on blue, green on yellow" are. Another colour cannot be saying more of the blue."""
+    at, later = find(first, "support"), find(rest, "support")
+    colors = [{w.term.key for w in each if w.has("color")} for each in (first[at:], rest[:later])]
+    return all(colors) and not colors[0] & colors[1] and any_has(rest[later:], "quality")
 
 
 def _are_two(first: Sequence[Word], rest: Sequence[Word], moves: bool) -> bool:

@@ -9,6 +9,7 @@ from grounding.parsing._descriptions import Description, Setting, read_descripti
 from grounding.parsing._doubts import doubtful_words, referring_words, unmeasured_words
 from grounding.parsing._ellipsis import (
     as_a_put,
+    start_of_layers,
     with_distances,
     with_shared_words,
     without_particles,
@@ -86,6 +87,8 @@ class OrderReader:
         act = _act_of(clause)
         grammar = self.vocabulary.grammar.completed
         words, supports = with_plurals(clause.words, grammar), grammar.places.words.get("on", ())
+        end = start_of_layers(words) if act == "stack" else len(words)
+        words, layers = words[:end], " ".join(word.term.text for word in words[end:]).strip(", ")
         words = with_distances(self.vocabulary, words) if clause.moves else words
         words = as_a_put(words, supports) if clause.moves else without_particles(words)
         if clause.mood == "prohibition" and not any_has(words, "dont", "leave"):
@@ -100,6 +103,8 @@ class OrderReader:
             if part is parts[-1] or (clause.moves and names_place(part)):
                 orders.append(self._order(act, waiting, clause))
                 waiting = []
+        if layers:  # not understood, so it is asked about as an unknown word is
+            orders[-1] = replace(orders[-1], doubtful=[*orders[-1].doubtful, layers])
         return orders
 
     def with_landmark(self, order: Order, landmark: Sequence[Word]) -> Order:

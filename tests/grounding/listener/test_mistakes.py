@@ -41,6 +41,8 @@ b e       | everything bigger than the blue one
 c         | I'll take the yellow one and you take the blue one
 c         | can you get the blue one? I'll take the yellow one
 c         | I'll take the blue one, give it to me
+c>f e>b   | put blue on yellow, the big green one on the big red one
+f>c       | take blue and put yellow on it
 c>f f!    | put blue on yellow, then point at yellow
 c>f c> f  | put blue on yellow, then move blue down, then take yellow
 f c       | I'll take the yellow one, and give me the blue one too
@@ -74,6 +76,12 @@ I'll take the blue one myself
 it's too early to take the blue one
 it is costly to take the blue one
 put blue on yellow, then take yellow
+take blue and put it on yellow, then take yellow
+give me blue, then put yellow to the left of blue
+put blue on yellow, then move them left
+stack blue and yellow with yellow at the bottom
+stack blue and yellow from top to bottom
+stack blue and yellow, top to bottom
 put blue on yellow and yellow on blue
 """
 
@@ -112,6 +120,12 @@ def test_a_tower_grows_at_its_top(third):
     scene = table(("blue", 80, 90), ("red", 300, 90), ("green", 500, 90), ("yellow", 300, 380))
     answer = ask(f"put red on blue and green on red and yellow on {third}", scene)
     assert done(answer) == "b>a c>b d>c"
+
+
+def test_nothing_is_put_on_what_has_been_taken():
+    scene = table(("red", 80, 90), ("blue", 300, 90), ("green", 500, 90))
+    answer = ask("take red, then put green on the leftmost one", scene)
+    assert (answer.status, "taken away" in answer.reason) == ("none", True)
 
 
 def test_but_only_narrows():
