@@ -104,7 +104,7 @@ def _answer(
     situation: Situation, request: Request, text: str, before: Memory | None, reply: Reply
 ) -> Resolution:
     scene = situation.view.scene
-    before = before and Memory(before.referents, before.kin)
+    before = before and before.context
     discourse = Discourse(scene, reply.settled, reply.choices)
     discourse.recall(before)
     request = (reply.settled.is_put and request.as_put) or with_learned_move(situation, request)
@@ -134,7 +134,7 @@ def _answer(
         memory = replace(memory, question=OpenQuestion("unasked", first.slot, alike))
         if (last := deeds[-1]).order.act != "pick":
             place = last.place.text if last.place else ""
-            memory = replace(memory, verb=last.order.verb, place=place)
+            memory = replace(memory, verb=last.order.verb, place=place, is_piled=last.piles)
         steps = [step for deed in deeds for step in deed.steps]
         return replace(answer, status="ok", steps=steps, memory=memory)
     if found.open is None or found.open.kind != "place":
@@ -168,6 +168,8 @@ def _without_action(
         meant = [[scene.objects[index]] for index in discourse.latest if is_sure]
         if not all(each.choice.verdict.is_empty for each in references):
             memory = Memory(meant, [scene.objects[index] for index in discourse.kin])
+    spared = discourse.spared | discourse.suspect | discourse.spared_before
+    memory = replace(memory, spared=[scene.objects[index] for index in sorted(spared)])
     answer = _ranked(scene, request, [choice], choice.objects)
     destination = planner.moved.get(choice.objects[0]) if request.move else None
     return replace(answer, reason=reason, destination=destination, memory=memory)

@@ -52,6 +52,13 @@ class Memory:
     question: OpenQuestion | None = None
     verb: str = ""  # the words of its last action, if that was carried out and was no pick
     place: str = ""
+    spared: Sequence[SceneObject] = ()  # what has been forbidden since the last request
+    is_piled: bool = False  # whether its last action put one object on another
+
+    @property
+    def context(self) -> "Memory":
+        """What the next request is understood by."""
+        return Memory(self.referents, self.kin, spared=self.spared, is_piled=self.is_piled)
 
 
 def find_again(scene: Scene, *sightings: SceneObject) -> int | None:

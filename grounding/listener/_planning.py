@@ -38,6 +38,10 @@ class Deed:
         return self.order.act in ("put", "stack")
 
     @property
+    def piles(self) -> bool:
+        return any(each.object for each in self.destinations)
+
+    @property
     def landmarks(self) -> list[Description]:
         anchors = self.place.anchors if self.place else ()
         return [landmark for anchor in anchors for landmark in anchor.landmarks]
@@ -203,6 +207,7 @@ class Planner:
 
     def _move(self, deed: Deed) -> None:
         self.discourse.picked |= set(deed.objects if deed.order.act == "pick" else ())
+        self.discourse.is_piled = deed.piles
         reached = dict(zip(deed.objects, deed.destinations, strict=False))
         if reached:
             self.contained -= set(reached)

@@ -35,6 +35,8 @@ class Discourse:
     is_gone: bool = False  # whether the last turn's referents have left the scene
     spared: set[int] = field(default_factory=set)
     suspect: set[int] = field(default_factory=set)  # one of these is spared
+    spared_before: set[int] = field(default_factory=set)  # by the turns since the last request
+    is_piled: bool = False  # whether the last action put one object on another
     picked: set[int] = field(default_factory=set)
     chosen: set[int] = field(default_factory=set)  # for "a red one"; the next such is another
 
@@ -43,6 +45,8 @@ class Discourse:
             found = [find_again(self.scene, *sightings) for sightings in memory.referents]
             self.latest = [index for index in found if index is not None]
             self.kin, self.is_gone = find_all(self.scene, memory.kin), None in found
+            self.spared_before = set(find_all(self.scene, memory.spared))
+            self.is_piled = memory.is_piled
 
     def note(self, references: Sequence[Reference]) -> None:
         choices = [each.choice for each in references]
@@ -61,6 +65,8 @@ class Discourse:
         allowed, anaphor = everything - self.spared, selection.quantity.anaphor
         if selection.quantity.count != 1 or selection.quantity.kind == "any":
             allowed -= self.suspect
+            if not any(term.is_grounded for term in selection.head):  # "everything", "any one"
+                allowed -= self.spared_before
         if selection.quantity.kind == "any":
             allowed -= self.chosen
         if anaphor == "other" or selection.is_next:
@@ -126,6 +132,8 @@ class Discourse:
             if self._means_last_phrases(selection, choice):
                 return self.references
             choice = self._of_pronoun(selection, choice)
+        elif self.is_piled and choice.status == "ok" and _may_name_a_layer(selection):
+            choice = choice.failed("unsure", "ambiguous")
         return [Reference(choice, slot, order)]
 
     def _focus(self, order: Order, selection: Selection) -> list[int]:
@@ -158,3 +166,10 @@ class Discourse:
         if quantity.is_plural and not (quantity.count or self.latest):
             return choice.failed("unsure", "ambiguous")  # "them", out of the blue
         return choice
+
+
+def _may_name_a_layer(selection: Selection) -> bool:
+    """Once there is a pile, "the top one" may be of that, and not of the picture."""
+    senses = [term.attribute for term in selection.head if term.attribute]
+    is_vertical = any(sense.main.is_lengthways for sense in senses)
+    return is_vertical and all(sense.role in ("place", "noun") for sense in senses)

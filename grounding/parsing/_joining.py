@@ -174,6 +174,11 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
     """Let the segment go on with the last clause or correct it; false if it starts another."""
     last, opener = clauses[-1], segment.opener
     new = Clause(mood, segment.verb, segment.words, opener)
+    is_by_number = any_has(new.words, "ordinal") and not any_has(new.words, "grounded")
+    if mood == "prohibition" and is_by_number:  # "skip the first part": of what, is not known
+        for clause in clauses:
+            clause.is_withdrawn |= clause.asks
+        return False
     if mood in ("prohibition", "later") and new.is_anaphoric and last.asks:
         last.is_withdrawn = _forbids(new, last)
         return False

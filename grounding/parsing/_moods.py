@@ -54,6 +54,8 @@ def mood_of(segment: Segment, follows: bool) -> Mood:
         return "question" if segment.is_asked else _mood_of_copula(words)
     if any_has(words, "goal"):
         return "order"
+    if not follows and said and all(word.has("not") for word in said):
+        return "chat"  # "not there" objects, and describes nothing
     is_said = any_has(words, *DESCRIBING, "not", "ordinal", "between", "except", "other")
     return "description" if is_said else "aside"
 

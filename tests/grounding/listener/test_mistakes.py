@@ -43,6 +43,8 @@ c         | can you get the blue one? I'll take the yellow one
 c         | I'll take the blue one, give it to me
 c>f e>b   | put blue on yellow, the big green one on the big red one
 f>c       | take blue and put yellow on it
+c         | don't touch blue >> take the blue one
+a b       | don't touch the red ones >> take the red ones
 c>f f!    | put blue on yellow, then point at yellow
 c>f c> f  | put blue on yellow, then move blue down, then take yellow
 f c       | I'll take the yellow one, and give me the blue one too
@@ -76,6 +78,9 @@ I'll take the blue one myself
 it's too early to take the blue one
 it is costly to take the blue one
 put blue on yellow, then take yellow
+put blue on yellow >> not there
+put blue on yellow, then take the big red one. Actually, skip the first part
+take the red ones, but skip the first one
 take blue and put it on yellow, then take yellow
 give me blue, then put yellow to the left of blue
 put blue on yellow, then move them left
@@ -126,6 +131,19 @@ def test_nothing_is_put_on_what_has_been_taken():
     scene = table(("red", 80, 90), ("blue", 300, 90), ("green", 500, 90))
     answer = ask("take red, then put green on the leftmost one", scene)
     assert (answer.status, "taken away" in answer.reason) == ("none", True)
+
+
+@pytest.mark.parametrize("between", ["", "how many are red? >>"])
+def test_what_was_just_forbidden_is_not_among_everything(between):
+    answer = last_answer(f"don't touch the blue one >> {between} take everything")
+    assert (answer.status, sorted(answer.referents)) == ("ok", list("abdef"))
+
+
+def test_the_top_one_is_in_doubt_once_there_is_a_pile():
+    scene = table(("red", 80, 400), ("blue", 300, 380), ("green", 500, 60))
+    put = ask("put red on blue", scene)
+    assert ask("remove the top one", scene).status == "ok"
+    assert ask("remove the top one", scene, after=put).status == "ambiguous"
 
 
 def test_but_only_narrows():
