@@ -134,7 +134,9 @@ def _answer(
         memory = replace(memory, question=OpenQuestion("unasked", first.slot, alike))
         if (last := deeds[-1]).order.act != "pick":
             place = last.place.text if last.place else ""
-            memory = replace(memory, verb=last.order.verb, place=place, is_piled=last.piles)
+            memory = replace(
+                memory, verb=last.order.verb, place=place, is_piled=last.ends_on_object
+            )
         steps = [step for deed in deeds for step in deed.steps]
         return replace(answer, status="ok", steps=steps, memory=memory)
     if found.open is None or found.open.kind != "place":

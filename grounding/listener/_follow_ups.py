@@ -26,7 +26,7 @@ def corrected(request: Request, text: str, earlier: Memory) -> Completion | None
 def repeated(request: Request, earlier: Memory) -> Completion | None:
     """The last action on another object."""
     fragment = request.fragment
-    goes_on = request.opens_with("and", *["then"] * (not earlier.place))
+    goes_on = request.opens_with("and") or (request.opens_with("then") and not earlier.place)
     if not (fragment and earlier.verb and (goes_on or any(request.said("again")))):
         return None
     if request.names_support:

@@ -60,7 +60,7 @@ def _pile(
 
 
 def _find(situation: Situation, description: Description, taken: list[int], count: int) -> Landmark:
-    allowed = ~np.isin(np.arange(situation.count), taken)
+    allowed = ~situation.mask(taken)
     if allowed.sum() < count:
         return Landmark(description, [], 0.0, 0.0, [])
     names_thing = all(term.known for term in description.terms)  # "the block" is any object

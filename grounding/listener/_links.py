@@ -89,15 +89,15 @@ class LinkClaims:
             return SAME, np.min(known, axis=0) if known else np.zeros((situation.count,) * 2)
         if link.kind in ("in", "on"):
             contact = _pairs.inside if link.kind == "in" else _pairs.resting
-            return CONTACT, situation.once(contact, lambda: contact(situation))
+            return CONTACT, contact(situation)
         each = [situation.applicability(use.relation, use.aspect) for use in link.uses]
         # "Above and left" is a diagonal.
         pairs = each[0] if len(each) == 1 else np.prod(each, axis=0) ** (1 / np.sqrt(len(each)))
         if "on" in first.term.marks:  # "on top of" is more than "above"
-            rests = situation.once(_pairs.resting, lambda: _pairs.resting(situation))
+            rests = _pairs.resting(situation)
             pairs = np.maximum(pairs / (1 + 4 * rests.max(axis=0)), rests)
         elif _pairs.may_hold_others(situation):  # what is in the bowl is not below it, or beside it
-            pairs = pairs * (1 - situation.once(_pairs.inside, lambda: _pairs.inside(situation)))
+            pairs = pairs * (1 - _pairs.inside(situation))
         return first.relation.group, pairs.T if link.inverted else pairs
 
     def _plain_scale(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from grounding.listener._layout import Layout
+from grounding.listener._layout import layout_of
 from grounding.listener._situation import Situation
 from grounding.meaning import BUILT_IN, Role
 
@@ -20,7 +20,11 @@ _ASKEW = 2.5  # how much more a step across a direction counts than a step along
 
 def inside(situation: Situation) -> np.ndarray:
     """The object is the smaller, and its centroid lies within the landmark's outline."""
-    layout = situation.once("layout", lambda: Layout.of(situation.view))
+    return situation.once(inside, lambda: _inside(situation))
+
+
+def _inside(situation: Situation) -> np.ndarray:
+    layout = layout_of(situation)
     numbers = range(situation.count)
     holds = np.array([layout.holds(each, layout.centroids) for each in numbers]).T
     lengths = np.array([layout.length(each) for each in numbers])
@@ -35,7 +39,11 @@ def may_hold_others(situation: Situation) -> bool:
 
 def resting(situation: Situation) -> np.ndarray:
     """Seen from above, the object lies within the landmark; from the side, it touches its top."""
-    layout = situation.once("layout", lambda: Layout.of(situation.view))
+    return situation.once(resting, lambda: _resting(situation))
+
+
+def _resting(situation: Situation) -> np.ndarray:
+    layout = layout_of(situation)
     numbers = list(range(situation.count))
     gaps = np.vstack([layout.gaps(each, layout.centroids[[each]], numbers) for each in numbers])
     lengths = np.array([layout.length(each) for each in numbers])

@@ -38,7 +38,7 @@ class Deed:
         return self.order.act in ("put", "stack")
 
     @property
-    def piles(self) -> bool:
+    def ends_on_object(self) -> bool:
         return any(each.object for each in self.destinations)
 
     @property
@@ -56,6 +56,12 @@ class Deed:
         if self.moves:
             return [Step("put", *pair) for pair in zip(ids, self.destinations, strict=False)]
         return [Step("point" if self.order.act == "point" else "pick", each) for each in ids]
+
+    def doubt(self) -> None:
+        """Have its first phrase asked about, unless a reply has settled it."""
+        first = self.references[0]
+        if first.choice.status == "ok" and not first.choice.is_settled:
+            self.references[0] = replace(first, choice=first.choice.doubted())
 
 
 class Planner:
@@ -111,7 +117,7 @@ class Planner:
             return None
         everything = np.ones(self.situation.count, bool)
         kin = select(self.situation, acting[0], everything).verdict.kin
-        return np.isin(np.arange(self.situation.count), kin)
+        return self.situation.mask(kin)
 
     def _with_landmark(self, order: Order) -> Order:
         """In "the one left of it", a description of the antecedent stands in for "it"."""
@@ -165,7 +171,7 @@ class Planner:
             point = deed.destinations[0].point if deed.destinations else None
         else:
             point = scene.objects[deed.objects[0]].centroid
-        if piles and len(deed.objects) == 1 and not any(each.object for each in deed.destinations):
+        if piles and len(deed.objects) == 1 and not deed.ends_on_object:
             deed.place, deed.located, deed.destinations = None, None, []  # that would be no stack
         elif piles and point is not None:
             below = (scene.objects[index].id for index in deed.objects[:-1])
@@ -207,7 +213,7 @@ class Planner:
 
     def _move(self, deed: Deed) -> None:
         self.discourse.picked |= set(deed.objects if deed.order.act == "pick" else ())
-        self.discourse.is_piled = deed.piles
+        self.discourse.is_piled = deed.ends_on_object
         reached = dict(zip(deed.objects, deed.destinations, strict=False))
         if reached:
             self.contained -= set(reached)
@@ -230,19 +236,17 @@ def _kin_of(deed: Deed) -> list[int]:
 
 def _doubt_if_singled_out(deed: Deed, remark: Deed) -> None:
     """After "take everything", "the red one is mine" may leave that one out."""
-    first = deed.references[0]
-    is_all = first.choice.verdict.is_empty and any(word.has("all") for word in deed.order.words)
-    if is_all and first.choice.status == "ok" and not first.choice.is_settled and _kin_of(remark):
-        deed.references[0] = replace(first, choice=first.choice.failed("unsure", "ambiguous"))
+    is_undescribed = deed.references[0].choice.verdict.is_empty
+    if is_undescribed and any(word.has("all") for word in deed.order.words) and _kin_of(remark):
+        deed.doubt()
 
 
 def _doubt_if_landmark_is_meant_too(put: Deed, deed: Deed) -> None:
     """After "put red on blue", "them" may be both."""
-    first = deed.references[0]
     is_plural = any(each.quantity.anaphor == "them" for each in deed.order.selections)
     is_lone = len(deed.objects) == 1 and deed.objects == put.objects and bool(put.landmarks)
-    if is_plural and is_lone and first.choice.status == "ok" and not first.choice.is_settled:
-        deed.references[0] = replace(first, choice=first.choice.failed("unsure", "ambiguous"))
+    if is_plural and is_lone:
+        deed.doubt()
 
 
 def _only_prepares(first: Deed, second: Deed) -> bool:

@@ -16,7 +16,7 @@ _MOST_DESCRIBED = 4  # objects in one sentence; more are given by their ids
 def options(situation: Situation, rivals: Sequence[int]) -> list[tuple[str, int]]:
     """Words that tell the likeliest rivals from all the others, each with its object."""
     offered = list(rivals[:_MOST_OPTIONS])
-    speaker = Speaker(situation, np.isin(np.arange(situation.count), rivals), offered)
+    speaker = Speaker(situation, situation.mask(rivals), offered)
     if situation.is_measured(POSITION.name):
         offered.sort(key=lambda index: situation.pixels[index, 0])
     texts = [

@@ -84,7 +84,7 @@ class Discourse:
                 and len(self.kin) + self.is_gone > len(self.latest)
             ):
                 allowed &= set(self.kin)
-        return np.isin(np.arange(situation.count), list(allowed))
+        return situation.mask(allowed)
 
     def refer(
         self,
@@ -105,7 +105,7 @@ class Discourse:
             place = Slot(slot.order, "exception", number)
             whole = select(situation, selection, allowed)
             kin = whole.objects if quantity.group else whole.verdict.kin
-            of_that_kind = np.isin(np.arange(situation.count), kin)
+            of_that_kind = situation.mask(kin)
             excepted = self.refer(situation, order, place, exception, within=of_that_kind)
             if excepted[0].choice.status == "none":
                 excepted = self.refer(situation, order, place, exception)
@@ -116,7 +116,7 @@ class Discourse:
         if self.spared and quantity.is_plural and not quantity.anaphor:  # one may be left of two
             selection = replace(selection, quantity=replace(quantity, is_plural=False))
         if order.acts and within is None and (focus := self._focus(order, selection)):
-            among = allowed & np.isin(np.arange(situation.count), focus)
+            among = allowed & situation.mask(focus)
             if select(situation, selection, among).status != "none":
                 allowed, found = among, None
         choice = select(situation, selection, allowed, found)
@@ -133,7 +133,7 @@ class Discourse:
                 return self.references
             choice = self._of_pronoun(selection, choice)
         elif self.is_piled and choice.status == "ok" and _may_name_a_layer(selection):
-            choice = choice.failed("unsure", "ambiguous")
+            choice = choice.doubted()
         return [Reference(choice, slot, order)]
 
     def _focus(self, order: Order, selection: Selection) -> list[int]:
@@ -164,7 +164,7 @@ class Discourse:
         if len(self.latest) == 1 == quantity.count and quantity.anaphor == "it":
             return choice.settled_on(self.latest)
         if quantity.is_plural and not (quantity.count or self.latest):
-            return choice.failed("unsure", "ambiguous")  # "them", out of the blue
+            return choice.doubted()  # "them", out of the blue
         return choice
 
 

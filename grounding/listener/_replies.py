@@ -97,7 +97,7 @@ def _described(situation: Situation, request: Request, asked: OpenQuestion) -> C
     is_plain = order.act == "pick" and len(order.selections) == 1 and not selection.excluded
     if not is_plain or order.doubtful or order.unmeasured or selection.quantity.anaphor == "other":
         return None
-    choice = select(situation, selection, np.isin(np.arange(situation.count), rivals))
+    choice = select(situation, selection, situation.mask(rivals))
     if choice.status == "none" or not set(choice.objects) <= set(choice.verdict.kin):
         return None
     if request.is_self_contained:

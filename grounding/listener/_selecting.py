@@ -40,6 +40,9 @@ class Choice:
     def failed(self, reason: str, status: Status = "none", **slots: object) -> "Choice":
         return replace(self, status=status, reason=reason, slots=slots, rivals=[])
 
+    def doubted(self) -> "Choice":
+        return self.failed("unsure", "ambiguous")
+
 
 def weights_of(allowed: np.ndarray) -> np.ndarray | None:
     return None if allowed.all() else np.where(allowed, 1.0, EXCLUDED)
@@ -87,7 +90,7 @@ def _select(
     if quantity.group:
         return _group(choice, selection)
     if quantity.count == 1 and _is_outside_its_pile(choice, selection):
-        return choice.failed("unsure", "ambiguous")
+        return choice.doubted()
     if quantity.count == 1:
         is_free = quantity.kind == "any" and not verdict.is_doubtful
         return choice if is_free else _one(choice, selection.is_terse)
@@ -106,7 +109,7 @@ def _select(
     if any(_names_a_class(situation, claim) for claim in verdict.match.claims):
         is_unclear |= len(_members(verdict, _PLAIN_MEMBER)) < len(choice.objects)
     if is_unclear or verdict.is_doubtful or (quantity.is_plural and len(choice.objects) == 1):
-        return choice.failed("unsure", "ambiguous")
+        return choice.doubted()
     return choice
 
 
@@ -124,12 +127,12 @@ def _one(choice: Choice, is_terse: bool) -> Choice:
     """A second object that a terse request ties to nothing shows that it was misread."""
     verdict = choice.verdict
     if verdict.is_sure:
-        return choice.failed("unsure", "ambiguous") if verdict.has_aside and is_terse else choice
+        return choice.doubted() if verdict.has_aside and is_terse else choice
     shares = verdict.shares
     rivals = [index for index in verdict.order if shares[index] >= RIVAL * shares.max()]
     rivals = rivals if len(rivals) > 1 or verdict.stands_out else verdict.order[:2]
     if len(rivals) < 2:
-        return choice.failed("unsure", "ambiguous")
+        return choice.doubted()
     return replace(choice.failed("several", "ambiguous"), rivals=rivals)
 
 
@@ -148,9 +151,8 @@ def _is_outside_its_pile(choice: Choice, selection: Selection) -> bool:
 def _members(verdict: Verdict, least: float = MEMBER) -> list[int]:
     fits = verdict.fits
     for claim in verdict.match.claims:
-        if claim.uses and claim.uses[0].denied:  # a poor red is still not "not red"
-            fits = fits * (claim.truth >= min(1 - MEMBER, claim.truth.max()))
-        if claim.kind == THAN:  # and an equal is not bigger
+        # A poor red is still not "not red", and an equal is not bigger.
+        if (claim.uses and claim.uses[0].denied) or claim.kind == THAN:
             fits = fits * (claim.truth >= min(1 - MEMBER, claim.truth.max()))
     if any(claim.extreme is not None and not claim.asserted for claim in verdict.match.claims):
         fits = fits * _grading(verdict)  # "the bigger ones"
@@ -182,7 +184,7 @@ def _grading(verdict: Verdict) -> np.ndarray:
 
 def _counted(choice: Choice, asked: int) -> Choice:
     if len(choice.objects) == asked:
-        return choice.failed("unsure", "ambiguous") if choice.verdict.is_doubtful else choice
+        return choice.doubted() if choice.verdict.is_doubtful else choice
     return choice.failed("miscounted", "ambiguous", asked=asked, count=len(choice.objects))
 
 
@@ -204,7 +206,7 @@ def _foremost(choice: Choice, selection: Selection) -> Choice:
         verdict = _verdict(verdict.situation, selection, allowed)
     choice = _counted(replace(choice, objects=objects), asked)
     if choice.status == "ok" and not verdict.is_sure:
-        return choice.failed("unsure", "ambiguous")
+        return choice.doubted()
     return choice
 
 
@@ -223,4 +225,4 @@ def _group(choice: Choice, selection: Selection) -> Choice:
         objects = sorted(objects, key=lambda index: verdict.situation.pixels[index, 1])
     choice = replace(choice, objects=objects)
     is_unclear = chances.max() < SURE or verdict.fits[objects].max() < MEMBER * verdict.fits.max()
-    return choice.failed("unsure", "ambiguous") if is_unclear else choice
+    return choice.doubted() if is_unclear else choice

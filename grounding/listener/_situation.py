@@ -1,6 +1,6 @@
 """A vocabulary applied to one scene: what each sense says of each object."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property, reduce
 from typing import Any, TypeVar
 
@@ -33,6 +33,10 @@ class Situation:
     @property
     def setting(self) -> Setting:
         return Setting(_Measured(self), opposite=self.listener == "opposite")
+
+    def mask(self, objects: Iterable[int]) -> np.ndarray:
+        """For each object, whether it is one of these."""
+        return np.isin(np.arange(self.count), list(objects))
 
     def is_measured(self, group: str) -> bool:
         space = self.vocabulary.spaces.get(group)

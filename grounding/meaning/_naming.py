@@ -55,11 +55,9 @@ class Paints:
     """The paints that each object of a scene may have, and how likely each is."""
 
     def __init__(self, scene: Scene, rgb: np.ndarray) -> None:
-        hsv = cv2.cvtColor(rgb[None].astype(np.float32) / 255, cv2.COLOR_RGB2HSV)[0]
-        hue, saturation, value = hsv.T
-        self._lightness = cv2.cvtColor(rgb[None].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)[
-            0, :, 0
-        ]
+        pixels = rgb[None].astype(np.float32) / 255
+        hue, saturation, value = cv2.cvtColor(pixels, cv2.COLOR_RGB2HSV)[0].T
+        self._lightness = cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab)[0, :, 0]
         warmth, coolness, cast = np.interp(hue, *_WARMTH), np.interp(hue, *_COOLNESS), _cast(scene)
         tint = np.minimum(1, saturation / _TINTED)
         dimness = np.interp(value, *_DIMNESS) * (saturation > _PURE)

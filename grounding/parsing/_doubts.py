@@ -38,13 +38,8 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
         and not _is_adverb(words, at, grammar.inflection.adverbs)
         and not _leads_to_place(words, at, grammar.inflection.participles)
     }
-    head = head_span(words)
-    for at in range(head.start + 1, len(words) - 1):
-        is_preposition = words[at].has("particle") and words[at + 1].has("article")
-        if is_preposition and not (
-            moves or words[at].has("grounded") or any_has(words[:at], "grounded")
-        ):
-            doubtful.update([at] * any_has(words[at:], "quality"))  # "the one off the red one"
+    if not moves:
+        doubtful.update(_unread_prepositions(words))
     first = find(words, *DESCRIBING, "place")
     if any_has(words[:first][-2:-1], "most") and any_has(words[:first][-1:], "link"):
         doubtful.add(first - 2)  # "most of them" says not which
@@ -57,6 +52,17 @@ def doubtful_words(vocabulary: Vocabulary, words: Sequence[Word], moves: bool) -
             if _may_name_a_thing(vocabulary, phrase[last], any_has(phrase[:last], *NOUNS)):
                 doubtful.add(span.start + last)
     return list(dict.fromkeys(words[at].term.text for at in sorted(doubtful)))
+
+
+def _unread_prepositions(words: Sequence[Word]) -> list[int]:
+    """The "off" of "the one off the red one", without which that would be the red one."""
+    return [
+        at
+        for at in range(head_span(words).start + 1, min(find(words, "grounded"), len(words) - 1))
+        if words[at].has("particle")
+        and words[at + 1].has("article")
+        and any_has(words[at:], "quality")
+    ]
 
 
 def _end_of_preamble(words: Sequence[Word]) -> int:

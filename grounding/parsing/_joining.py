@@ -7,7 +7,6 @@ from grounding.parsing._clauses import ASKING, Clause
 from grounding.parsing._moods import Mood, mood_of
 from grounding.parsing._noun_phrases import (
     LINKS,
-    head_span,
     landmark_pronoun,
     names_place,
 )
@@ -24,6 +23,7 @@ from grounding.parsing._words import (
     Word,
     any_has,
     find,
+    grounded_keys,
 )
 
 _CORRECTIONS = ("repair", "retract")
@@ -131,13 +131,9 @@ def _as_put(word: Word) -> Word:
 
 def _only_denies(last: Clause, segment: Segment) -> bool:
     """As "not pink" does in "pink, no, not pink, teal". The correction is still to come."""
-    said, denied = _said(last.words), _said(segment.words)
+    said, denied = grounded_keys(last.words), grounded_keys(segment.words)
     is_denial = any_has(segment.opener, *_CORRECTIONS) and any_has(segment.words[:1], "not")
     return is_denial and last.asks and bool(denied) and denied <= said
-
-
-def _said(words: Sequence[Word]) -> set[str]:
-    return {word.term.key for word in words if word.has("grounded")}
 
 
 def _in_order_of_time(clauses: list[Clause]) -> list[Clause]:
@@ -189,8 +185,8 @@ def _joins(clauses: list[Clause], segment: Segment, mood: Mood) -> bool:
     elif words := _completed(last, new):
         last.words, last.mood, last.verb = words, mood, new.verb
     elif new.is_fragment and last.asks and _is_another(new):
-        span, phrase = head_span(last.words), [word for word in new.words if not word.has("again")]
-        place = last.words[span.stop :] if last.moves and not names_place(phrase) else []
+        phrase = [word for word in new.words if not word.has("again")]
+        place = last.after_head if last.moves and not names_place(phrase) else []
         clauses.append(_with_same_verb(last, replace(new, words=[*phrase, *place])))
     elif new.is_fragment and _is_next_leg(last, new):
         clauses.append(_with_same_verb(last, replace(new, words=[IT, *new.words])))
@@ -251,7 +247,7 @@ def _corrects(clauses: list[Clause], new: Clause) -> bool:
     adds = any_has(opener[-1:], "and", "then") or (new.is_anaphoric and not retracts)
     adds &= not (last.moves and new.verb in ("pick", "carry"))  # "actually, just hand it to me"
     adds &= {last.verb, new.verb} not in ({"point", "pick"}, {"point", "carry"})
-    cancels = new.mood == "prohibition" and _said(new.words) <= _said(last.words)
+    cancels = new.mood == "prohibition" and grounded_keys(new.words) <= grounded_keys(last.words)
     if not adds and (cancels or new.mood == "order" or (retracts and not _tells_more(last, new))):
         _withdraw(clauses)
     return False

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from grounding.parsing._noun_phrases import LINKS, phrase_spans
-from grounding.parsing._words import BOUNDARIES, DETERMINERS, NOUNS, VERBS, Word, any_has, find
+from grounding.parsing._words import (
+    BOUNDARIES,
+    DETERMINERS,
+    NOUNS,
+    VERBS,
+    Word,
+    any_has,
+    find,
+    grounded_keys,
+)
 
 _LONGEST_REACH = 3  # phrases; in longer talk, a correction is about the last one only
 
@@ -32,8 +41,8 @@ def repaired(said: Sequence[Word], again: Sequence[Word], moves: bool) -> list[W
     phrase = again[new[0]]
     if (link := _same_link(said, old, phrase)) is not None:
         return [*said[:link], *phrase, *said[link + 1 :]]
-    repeats = [_keys(phrase) <= _keys(said[span]) for span in old]
-    if any_has(said, "and") and not moves and _keys(phrase) and any(repeats):
+    repeats = [grounded_keys(phrase) <= grounded_keys(said[span]) for span in old]
+    if any_has(said, "and") and not moves and grounded_keys(phrase) and any(repeats):
         return [*said[: old[0].start], *again]  # "red and blue, no, only blue"
     likeness = [(_likeness(said[span], denied or phrase), at) for at, span in enumerate(old)]
     span = old[max(likeness)[1]]
@@ -81,15 +90,15 @@ def _role(word: Word) -> str:
     )
 
 
-def _keys(words: Sequence[Word]) -> set[str]:
-    return {word.term.key for word in words if word.has("grounded")}
-
-
 def _likeness(old: Sequence[Word], new: Sequence[Word]) -> tuple[bool, int]:
     """To say a word again corrects nothing, but to deny it shows which phrase is meant."""
     roles = {_role(word) for word in old} & {_role(word) for word in new} - {""}
-    changes = any_has(new, "not") or not _keys(new) or not _keys(new) <= _keys(old)
-    return bool(roles) and changes, len(_keys(old) & _keys(new))
+    changes = (
+        any_has(new, "not")
+        or not grounded_keys(new)
+        or not grounded_keys(new) <= grounded_keys(old)
+    )
+    return bool(roles) and changes, len(grounded_keys(old) & grounded_keys(new))
 
 
 def _mended(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:

@@ -56,6 +56,10 @@ def find(words: Sequence[Word], *tags: str) -> int:
     return next((at for at, word in enumerate(words) if word.has(*tags)), len(words))
 
 
+def grounded_keys(words: Sequence[Word]) -> set[str]:
+    return {word.term.key for word in words if word.has("grounded")}
+
+
 def terms_of(words: Iterable[Word]) -> list[Term]:
     return [word.term for word in words]
 
