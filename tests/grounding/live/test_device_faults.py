@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 import signal
+import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -119,6 +121,23 @@ def test_a_typed_stop_halts_a_move(twins):
         assert ask(client)["action"]["outcome"] == "started"
         until(lambda: board.queued)
         ask(client, "stop right now")
+        assert not shown(client, "robot", "stopped")["armed"]
+        assert not board.queued
+    assert not board.moves
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+@pytest.mark.slow
+def test_a_spoken_stop_halts_a_move(twins, tiny, tmp_path):
+    sound = tmp_path / "stop.wav"
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", sound, "stop"], check=True)
+    with robot_session(twins, options={"transcriber": tiny}) as (client, board):
+        post(client, "calibration", **CALIBRATION)
+        board.hold_moves = True
+        arm(client)
+        assert ask(client)["action"]["outcome"] == "started"
+        until(lambda: board.queued)
+        client.post("/api/speech", content=sound.read_bytes()).raise_for_status()
         assert not shown(client, "robot", "stopped")["armed"]
         assert not board.queued
     assert not board.moves

@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -89,20 +88,6 @@ def test_a_missing_extra_names_its_install_command(audio, monkeypatch):
 def test_importing_speech_does_not_import_torch():
     program = "import sys, grounding.speech; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-@pytest.fixture(scope="module")
-def tiny():
-    if not (find_spec("torch") and find_spec("transformers")):
-        pytest.skip("the whisper extra is not installed")
-    transcriber = Transcriber("openai/whisper-tiny")
-    try:
-        transcriber.load()
-    except InputError as error:
-        if not isinstance(error.__cause__, OSError):
-            raise
-        pytest.skip(f"whisper-tiny cannot be fetched: {error}")
-    return transcriber
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
